@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import { SendMessageRequest, Task, TaskState, verifyAgentCardSignature } from '@a2a-js/sdk';
+import * as client1 from '@a2a-js/sdk/client';
+import * as grpc1 from '@a2a-js/sdk/client/grpc';
+import { A2AClient } from 'a2a-sdk-0.2/client';
+import * as client03 from 'a2a-sdk-0.3/client';
+import * as grpc03 from 'a2a-sdk-0.3/client/grpc';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startSdkAgent } from '../../fixtures/sdk/index.js';
+
+const BINDINGS = ['JSONRPC', 'HTTP+JSON', 'GRPC'];
+
+async function start(options) {
+  const agent = await startSdkAgent(options);
+  onTestFinished(agent.close);
+  return agent;
+}
+
+function connector({ ClientFactory, ClientFactoryOptions }, { GrpcTransportFactory }) {
+  const transports = [new GrpcTransportFactory()];
+  const factory = new ClientFactory(ClientFactoryOptions.createFrom(ClientFactoryOptions.default, { transports }));
+  return ({ origin }) => factory.createFromUrl(origin);
+}
+const connect03 = connector(client03, grpc03);
+const connect1 = connector(client1, grpc1);
+
+const ping03 = () => ({
+  message: { kind: 'message', messageId: randomUUID(), role: 'user', parts: [{ kind: 'text', text: 'ping' }] },
+});
+const ping1 = (configuration) =>
+  SendMessageRequest.fromJSON({
+    message: { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ text: 'ping' }] },
+    configuration,
+  });
+
+test('SDK 0.2 echoes to its own client', async () => {
+  const agent = await start({ sdk: '0.2' });
+  const { result } = await new A2AClient(agent.origin).sendMessage(ping03());
+  expect(result).toMatchObject({ status: { state: 'completed' }, artifacts: [{ parts: [{ text: 'ping' }] }] });
+});
+
+describe.each([
+  ['SDK 0.3', { sdk: '0.3' }, connect03, ping03],
+  ['SDK 1', { sdk: '1', tenant: 'acme' }, connect1, ping1],
+  ['SDK 1 as 0.3', { sdk: '1', compat: true }, connect03, ping03],
+])('%s', (_name, options, connect, ping) => {
+  test.each(BINDINGS)('answers with a message on %s', async (binding) => {
+    const agent = await start({ ...options, bindings: [binding], reply: 'message' });
+    const { parts } = await (await connect(agent)).sendMessage(ping());
+    expect(parts[0].text ?? parts[0].content.value).toBe('ping');
+    expect(agent.runs).toHaveLength(1);
+    expect(agent.requests.map(({ method }) => method)).toEqual(['GET', 'POST']);
+  });
+
+  test.each(BINDINGS)('streams a task on %s', async (binding) => {
+    const client = await connect(await start({ ...options, bindings: [binding], streaming: true }));
+    const events = [];
+    for await (const event of client.sendMessageStream(ping())) events.push(event);
+    expect(events).toHaveLength(3);
+  });
+
+  test('serves an extended card', async () => {
+    const client = await connect(await start({ ...options, extendedCard: { name: 'Members only' } }));
+    expect(await client.getAgentCard()).toMatchObject({ name: 'Members only' });
+  });
+});
+
+test('`execute` decides the state of the task', async () => {
+  const agent = await start({ execute: async () => ({ state: 'input-required', text: 'Which one?' }) });
+  const { status } = Task.toJSON(await (await connect1(agent)).sendMessage(ping1()));
+  expect(status).toMatchObject({ state: 'TASK_STATE_INPUT_REQUIRED', message: { parts: [{ text: 'Which one?' }] } });
+});
+
+test('a run that never ends can be cancelled', async () => {
+  const client = await connect1(await start({ execute: () => new Promise(() => {}) }));
+  const { id } = await client.sendMessage(ping1({ returnImmediately: true }));
+  expect((await client.cancelTask({ id })).status.state).toBe(TaskState.TASK_STATE_CANCELED);
+});
+
+test('a signed card verifies under the key that it names', async () => {
+  const { origin } = await start({ sign: true });
+  const card = await new client1.DefaultAgentCardResolver().resolve(origin);
+  const verify = verifyAgentCardSignature(async (_kid, jku) => (await (await fetch(jku)).json()).keys[0]);
+  await expect(verify(card)).resolves.toBeUndefined();
+});
