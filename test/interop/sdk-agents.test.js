@@ -1,14 +1,12 @@
-import { randomUUID } from 'node:crypto';
-import { SendMessageRequest, Task, TaskState, verifyAgentCardSignature } from '@a2a-js/sdk';
-import * as client1 from '@a2a-js/sdk/client';
-import * as grpc1 from '@a2a-js/sdk/client/grpc';
+import { Task, TaskState, verifyAgentCardSignature } from '@a2a-js/sdk';
+import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
 import { A2AClient } from 'a2a-sdk-0.2/client';
-import * as client03 from 'a2a-sdk-0.3/client';
-import * as grpc03 from 'a2a-sdk-0.3/client/grpc';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSdkAgent } from '../../fixtures/sdk/index.js';
+import { JS_SDKS } from './js/sdks.js';
 
 const BINDINGS = ['JSONRPC', 'HTTP+JSON', 'GRPC'];
+const { 0.3: js03, 1: js1 } = JS_SDKS;
 
 async function start(options) {
   const agent = await startSdkAgent(options);
@@ -16,34 +14,19 @@ async function start(options) {
   return agent;
 }
 
-function connector({ ClientFactory, ClientFactoryOptions }, { GrpcTransportFactory }) {
-  const transports = [new GrpcTransportFactory()];
-  const factory = new ClientFactory(ClientFactoryOptions.createFrom(ClientFactoryOptions.default, { transports }));
-  return ({ origin }) => factory.createFromUrl(origin);
-}
-const connect03 = connector(client03, grpc03);
-const connect1 = connector(client1, grpc1);
-
-const ping03 = () => ({
-  message: { kind: 'message', messageId: randomUUID(), role: 'user', parts: [{ kind: 'text', text: 'ping' }] },
-});
-const ping1 = (configuration) =>
-  SendMessageRequest.fromJSON({
-    message: { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ text: 'ping' }] },
-    configuration,
-  });
-
 test('SDK 0.2 echoes to its own client', async () => {
   const agent = await start({ sdk: '0.2' });
-  const { result } = await new A2AClient(agent.origin).sendMessage(ping03());
+  const { result } = await new A2AClient(agent.origin).sendMessage(js03.ping());
   expect(result).toMatchObject({ status: { state: 'completed' }, artifacts: [{ parts: [{ text: 'ping' }] }] });
 });
 
 describe.each([
-  ['SDK 0.3', { sdk: '0.3' }, connect03, ping03],
-  ['SDK 1', { sdk: '1', tenant: 'acme' }, connect1, ping1],
-  ['SDK 1 as 0.3', { sdk: '1', compat: true }, connect03, ping03],
-])('%s', (_name, options, connect, ping) => {
+  ['SDK 0.3', { sdk: '0.3' }, js03],
+  ['SDK 1', { sdk: '1', tenant: 'acme' }, js1],
+  ['SDK 1 as 0.3', { sdk: '1', compat: true }, js03],
+])('%s', (_name, options, { connectWithGrpc, ping }) => {
+  const connect = ({ origin }) => connectWithGrpc(origin);
+
   test.each(BINDINGS)('answers with a message on %s', async (binding) => {
     const agent = await start({ ...options, bindings: [binding], reply: 'message' });
     const { parts } = await (await connect(agent)).sendMessage(ping());
@@ -67,19 +50,20 @@ describe.each([
 
 test('`execute` decides the state of the task', async () => {
   const agent = await start({ execute: async () => ({ state: 'input-required', text: 'Which one?' }) });
-  const { status } = Task.toJSON(await (await connect1(agent)).sendMessage(ping1()));
+  const { status } = Task.toJSON(await (await js1.connect(agent.origin)).sendMessage(js1.ping()));
   expect(status).toMatchObject({ state: 'TASK_STATE_INPUT_REQUIRED', message: { parts: [{ text: 'Which one?' }] } });
 });
 
 test('a run that never ends can be cancelled', async () => {
-  const client = await connect1(await start({ execute: () => new Promise(() => {}) }));
-  const { id } = await client.sendMessage(ping1({ returnImmediately: true }));
+  const { origin } = await start({ execute: () => new Promise(() => {}) });
+  const client = await js1.connect(origin);
+  const { id } = await client.sendMessage(js1.ping({ returnImmediately: true }));
   expect((await client.cancelTask({ id })).status.state).toBe(TaskState.TASK_STATE_CANCELED);
 });
 
 test('a signed card verifies under the key that it names', async () => {
   const { origin } = await start({ sign: true });
-  const card = await new client1.DefaultAgentCardResolver().resolve(origin);
+  const card = await new DefaultAgentCardResolver().resolve(origin);
   const verify = verifyAgentCardSignature(async (_kid, jku) => (await (await fetch(jku)).json()).keys[0]);
   await expect(verify(card)).resolves.toBeUndefined();
 });

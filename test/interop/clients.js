@@ -1,0 +1,38 @@
+import { startProgram } from './program.js';
+import { commands, source } from './tools.js';
+
+const CLIENTS = {
+  'js-0.3': [process.execPath, source('js/client.js'), '0.3'],
+  'js-1': [process.execPath, source('js/client.js'), '1'],
+  ...commands('client'),
+};
+
+export const CLIENT_IDS = Object.keys(CLIENTS);
+
+/**
+ * Has an official client, in its default configuration, resolve the card under each URL and send one message.
+ * A call is `ok` when the client hands its caller a reply, whatever the reply says.
+ * The client goes wherever a card or a redirect points, so all of that must be on the test's own loopback servers.
+ *
+ * @param {string} clientId One of `CLIENT_IDS`.
+ * @param {string[]} baseUrls All are called at once, by one process.
+ * @param {{ deadlineMs?: number }} [options] For the whole batch: some clients would wait for ever.
+ * @returns {Promise<{ ok: boolean, error?: string }[]>} In the order of `baseUrls`.
+ */
+export async function callWith(clientId, baseUrls, { deadlineMs = 30_000 } = {}) {
+  const { lines, stop } = startProgram(CLIENTS[clientId], baseUrls);
+  const deadline = AbortSignal.timeout(deadlineMs);
+  deadline.addEventListener('abort', () => lines.close());
+
+  const results = new Map();
+  for await (const line of lines) {
+    const { index, error } = JSON.parse(line);
+    results.set(index, error ? { ok: false, error } : { ok: true });
+    if (results.size === baseUrls.length) break;
+  }
+  const stderr = await stop();
+  if (results.size < baseUrls.length && !deadline.aborted) {
+    throw new Error(`The ${clientId} client crashed:\n${stderr}`);
+  }
+  return baseUrls.map((_url, index) => results.get(index) ?? { ok: false, error: 'Still waiting at the deadline' });
+}

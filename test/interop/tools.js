@@ -1,0 +1,17 @@
+import { join } from 'node:path';
+
+export const CACHE = join(import.meta.dirname, '../../.cache/interop');
+export const PYTHON_SDKS = ['0.3', '1'];
+
+export const source = (...path) => join(import.meta.dirname, ...path);
+export const venv = (version) => join(CACHE, `python-${version}`);
+export const python = (version) => join(venv(version), 'bin/python');
+
+/** The command lines of the `server` or the `client` program, by SDK. */
+export function commands(role) {
+  const pythons = PYTHON_SDKS.map((version) => [
+    `python-${version}`,
+    [python(version), source('python', `${role}_${version.replace('.', '_')}.py`)],
+  ]);
+  return { ...Object.fromEntries(pythons), go: [join(CACHE, 'go', role)] };
+}
