@@ -1,0 +1,84 @@
+import canonicalize from 'canonicalize';
+import { isObject, type JsonObject, withoutEmpties } from './json.js';
+import { CARD_V03 } from './model-v03.js';
+import { CARD_V1 } from './model-v1.js';
+import { parseAsPython1 } from './python-upgrade.js';
+import { javascriptJson, pythonJson } from './serialize.js';
+import { applyPresence, parseAs } from './shape.js';
+
+export type FormId = keyof typeof FORMS;
+
+/** One answer to "what exactly is signed?". */
+export interface Form {
+  id: FormId;
+  name: string;
+  content: unknown;
+  /** The content as JSON text in base64url. */
+  payload: string;
+  /** Pointers to the served fields that are not in the content. */
+  lost: string[];
+}
+
+interface Recipe {
+  name: string;
+  read: (card: JsonObject) => Pick<Form, 'content' | 'lost'>;
+  write: (content: unknown) => string | undefined;
+}
+
+const asSigned = ({ parsed, lost }: ReturnType<typeof parseAs>) => ({ content: withoutEmpties(parsed) ?? {}, lost });
+const readV1 = (card: JsonObject) => asSigned(parseAs(card, CARD_V1));
+const readV03 = (card: JsonObject) => asSigned(parseAs(card, CARD_V03));
+
+// Where forms give the same payload the first one is reported, so those that cover more come first.
+const FORMS = {
+  plain: {
+    name: 'RFC 8785 of the card as served',
+    read: (card) => ({ content: card, lost: [] }),
+    write: canonicalize,
+  },
+  spec: {
+    name: 'section 8.4 of the specification',
+    read: (card) => ({ content: applyPresence(card, CARD_V1), lost: [] }),
+    write: canonicalize,
+  },
+  js1: { name: 'the form of the JavaScript SDK 1.x', read: readV1, write: javascriptJson },
+  python1: {
+    name: 'the form of the Python SDK 1.x',
+    read: (card) => asSigned(parseAsPython1(card)),
+    write: (content) => pythonJson(content, 'float'),
+  },
+  python03: { name: 'the form of the Python SDK 0.3', read: readV03, write: (content) => pythonJson(content, 'int') },
+  // Python 0.3 signs 1 and 1.0 differently, and a parsed card no longer tells which was served.
+  python03Floats: {
+    name: 'the form of the Python SDK 0.3',
+    read: readV03,
+    write: (content) => pythonJson(content, 'float'),
+  },
+  js1Resolved: {
+    name: 'the form of the JavaScript SDK 1.x, without security schemes',
+    read: (card) => (resolverConverts(card) ? asSigned(parseAs(card, CARD_WITHOUT_SCHEMES)) : readV1(card)),
+    write: javascriptJson,
+  },
+} satisfies Record<string, Recipe>;
+
+const { securitySchemes: _schemes, ...fieldsWithoutSchemes } = CARD_V1.fields;
+const CARD_WITHOUT_SCHEMES = { fields: fieldsWithoutSchemes };
+
+/** The JavaScript resolver turns such a card into in-memory objects, whose schemes its verifier cannot read. */
+function resolverConverts({ securitySchemes }: JsonObject): boolean {
+  const [first] = isObject(securitySchemes) ? Object.values(securitySchemes) : [];
+  return isObject(first) && !('type' in first);
+}
+
+export function canonicalForms({ signatures: _signatures, ...card }: JsonObject): Form[] {
+  return (Object.keys(FORMS) as FormId[]).flatMap((id) => {
+    const { name, read, write }: Recipe = FORMS[id];
+    try {
+      const { content, lost } = read(card);
+      return { id, name, content, lost, payload: Buffer.from(write(content) ?? '').toString('base64url') };
+    } catch {
+      // The card has no such form: RFC 8785 refuses lone surrogates, and nesting can exhaust the stack.
+      return [];
+    }
+  });
+}
