@@ -1,5 +1,6 @@
 import canonicalize from 'canonicalize';
-import { isObject, type JsonObject, withoutEmpties } from './json.js';
+import { asObject, isObject, type JsonObject } from '../json/values.js';
+import { withoutEmpties } from './empties.js';
 import { CARD_V03 } from './model-v03.js';
 import { CARD_V1 } from './model-v1.js';
 import { parseAsPython1 } from './python-upgrade.js';
@@ -66,7 +67,7 @@ const CARD_WITHOUT_SCHEMES = { fields: fieldsWithoutSchemes };
 
 /** The JavaScript resolver turns such a card into in-memory objects, whose schemes its verifier cannot read. */
 function resolverConverts({ securitySchemes }: JsonObject): boolean {
-  const [first] = isObject(securitySchemes) ? Object.values(securitySchemes) : [];
+  const [first] = Object.values(asObject(securitySchemes));
   return isObject(first) && !('type' in first);
 }
 

@@ -1,5 +1,6 @@
 import { importJWK, type JWK } from 'jose';
-import { isObject, type JsonObject, mapValues } from './json.js';
+import { isObject, type JsonObject } from '../json/values.js';
+import { mapValues } from './empties.js';
 import type { FetchedKeys, KeySources, SignatureCheck } from './types.js';
 
 const MAX_FETCHES = 3;

@@ -1,4 +1,4 @@
-import type { JsonObject } from './json.js';
+import type { JsonObject } from '../json/values.js';
 import { EXTENSION_FIELDS, FLOW_FIELDS, PROVIDER } from './model-v1.js';
 import { LEGACY_DEFAULTS, leaves, type Message, type Shape } from './shape.js';
 

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, mapValues } from './json.js';
+import { asObject, camelCase, isObject, type JsonObject } from '../json/values.js';
+import { mapValues } from './empties.js';
 import { ENDPOINT_FIELDS, SECURITY } from './model-v03.js';
 import { CARD_V1, SCHEME, SCHEMES, SKILL } from './model-v1.js';
 import { LEGACY_DEFAULTS, leaves, parseAs, type Shape } from './shape.js';
@@ -17,20 +18,24 @@ export function parseAsPython1(card: JsonObject): ReturnType<typeof parseAs> {
   return { parsed: isObject(parsed) ? upgradeCard(parsed) : parsed, lost };
 }
 
+// A 0.3 field takes its successor's place, so that a snake_case twin of the successor shows as unsigned.
 function cardFields(card: JsonObject): Record<string, Shape> {
-  const hasExtendedFlag = isObject(card.capabilities) && 'extendedAgentCard' in card.capabilities;
+  const { supportedInterfaces: _interfaces, ...others } = CARD_V1.fields;
+  const fields = 'supportedInterfaces' in card || !card.url ? CARD_V1.fields : { ...others, ...ENDPOINT_FIELDS };
+  const hasExtendedFlag = Object.keys(asObject(card.capabilities)).some(
+    (key) => camelCase(key) === 'extendedAgentCard',
+  );
   return {
-    ...CARD_V1.fields,
-    ...(!('supportedInterfaces' in card) && Boolean(card.url) && ENDPOINT_FIELDS),
+    ...withSecurity(fields, card),
     ...(!hasExtendedFlag && leaves('supportsAuthenticatedExtendedCard')),
-    ...securityField(card),
     securitySchemes: { map: schemeShape },
-    skills: { list: (skill) => ({ fields: { ...SKILL.fields, ...securityField(skill) } }) },
+    skills: { list: (skill) => ({ fields: withSecurity(SKILL.fields, skill) }) },
   };
 }
 
-function securityField(owner: JsonObject): Record<string, Shape> {
-  return 'securityRequirements' in owner ? {} : { security: SECURITY };
+function withSecurity(fields: Record<string, Shape>, owner: JsonObject): Record<string, Shape> {
+  const { securityRequirements: _requirements, ...others } = fields;
+  return 'securityRequirements' in owner || !owner.security ? fields : { ...others, security: SECURITY };
 }
 
 // A `type` wins even where the scheme is also spelled out in the 1.0 way.
@@ -53,7 +58,8 @@ function upgradeCard(legacy: JsonObject): JsonObject {
       protocolVersion,
     }));
   }
-  if (supportsAuthenticatedExtendedCard) card.capabilities = { ...Object(card.capabilities), extendedAgentCard: true };
+  if (supportsAuthenticatedExtendedCard)
+    card.capabilities = { ...asObject(card.capabilities), extendedAgentCard: true };
   if (isObject(card.securitySchemes)) card.securitySchemes = mapValues(card.securitySchemes, upgradeScheme);
   return { ...card, skills: eachObject(card.skills, upgradeSecurity) };
 }

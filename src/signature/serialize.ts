@@ -1,4 +1,4 @@
-import { isObject } from './json.js';
+import { isObject } from '../json/values.js';
 
 // The SDKs write sorted JSON with their language's own encoder, which is not quite RFC 8785.
 interface Encoder {

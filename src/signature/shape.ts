@@ -1,4 +1,6 @@
-import { childPointer, isEmpty, isObject, type JsonObject, mapValues, withoutEmpties } from './json.js';
+import { childPointer } from '../json/pointer.js';
+import { isObject, type JsonObject } from '../json/values.js';
+import { isEmpty, mapValues, withoutEmpties } from './empties.js';
 
 /** What an SDK's model of the card knows. A `leaf` is taken as it is served. */
 export type Shape = 'leaf' | { list: Shape } | { map: Shape } | Message | ((value: JsonObject) => Shape);
@@ -15,7 +17,7 @@ export interface Message {
 
 /**
  * The card as an SDK holds it after parsing, and pointers to what it will not sign:
- * unknown fields, and entries that mean something although empty, such as a requirement without scopes.
+ * unknown or mistyped fields, and entries that mean something although empty, such as a requirement without scopes.
  */
 export function parseAs(card: JsonObject, model: Shape): { parsed: unknown; lost: string[] } {
   const lost: string[] = [];
@@ -23,12 +25,18 @@ export function parseAs(card: JsonObject, model: Shape): { parsed: unknown; lost
   function read(value: unknown, shape: Shape, pointer: string): unknown {
     if (shape === 'leaf') return value;
     if ('list' in shape) {
-      return Array.isArray(value) ? value.map((item, index) => readEntry(item, shape.list, pointer, index)) : value;
+      return Array.isArray(value)
+        ? value.map((item, index) => readEntry(item, shape.list, pointer, index))
+        : skip(value, pointer);
     }
-    if (!isObject(value)) return value;
+    if (!isObject(value)) return skip(value, pointer);
     if (typeof shape === 'function') return read(value, shape(value), pointer);
     if ('map' in shape) return mapValues(value, (item, key) => readEntry(item, shape.map, pointer, key));
     return readMessage(value, shape, pointer);
+  }
+
+  function skip(value: unknown, pointer: string): undefined {
+    if (!isEmpty(value)) lost.push(pointer);
   }
 
   function readEntry(value: unknown, shape: Shape, parent: string, key: string | number): unknown {
@@ -50,7 +58,7 @@ export function parseAs(card: JsonObject, model: Shape): { parsed: unknown; lost
       if (oneOf) break;
     }
     for (const [key, item] of Object.entries(value)) {
-      if (!known.has(key) && !isEmpty(item) && !isLegacyDefault(key, item)) lost.push(childPointer(pointer, key));
+      if (!known.has(key) && !isLegacyDefault(key, item)) skip(item, childPointer(pointer, key));
     }
     return parsed;
   }

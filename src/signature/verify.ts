@@ -1,11 +1,12 @@
 import { decodeProtectedHeader, errors, type FlattenedJWSInput, flattenedVerify } from 'jose';
 import { canonicalForms, type Form } from './forms.js';
-import { isObject, type JsonObject } from './json.js';
+import { asList, asText, isObject, type JsonObject } from '../json/values.js';
 import { chooseKeys, keySetLoader, keyTypeFor, type PublicKey } from './keys.js';
 import { findRejections, type Proof } from './portability.js';
 import type { CardSignatures, KeySources, SignatureCheck } from './types.js';
 
 const MAX_SIGNATURES = 8;
+const MAX_VALUES = 100_000;
 const MAX_UNCOVERED = 20;
 const ENDPOINT = /^\/(?:url$|(?:additional|supported)_?interfaces)/i;
 const SECURITY = /\/security/;
@@ -18,8 +19,9 @@ const unverified = (reason: string): Outcome => ({ status: 'unverified', reason 
 
 /** Checks each signature against every form in which cards are known to be signed. */
 export async function verifyCard(served: JsonObject, sources: KeySources): Promise<CardSignatures> {
-  const entries: unknown[] = Array.isArray(served.signatures) ? served.signatures : [];
+  const entries = asList(served.signatures);
   const loadKeySet = keySetLoader(sources);
+  const isTooLarge = entries.length > 0 && hasTooManyValues(served);
   let forms: Form[] | undefined;
 
   async function judge(jws: Jws, header: JsonObject): Promise<Outcome> {
@@ -28,6 +30,7 @@ export async function verifyCard(served: JsonObject, sources: KeySources): Promi
     if (/^none$/i.test(alg)) return invalid('Its algorithm is "none", so nothing is signed.');
     if (/^HS\d+$/i.test(alg)) return invalid('Its algorithm is symmetric: whoever can check it can also forge it.');
     if (!keyTypeFor(alg)) return unverified('Its algorithm is not one that a2a-scan can check.');
+    if (isTooLarge) return unverified(`The card holds more than ${MAX_VALUES} values, too many to check.`);
 
     const keySet = await loadKeySet(jku);
     if ('problem' in keySet) return unverified(keySet.problem);
@@ -62,6 +65,16 @@ export async function verifyCard(served: JsonObject, sources: KeySources): Promi
   return { checks, skipped: entries.length - checks.length };
 }
 
+/** Every form walks the whole card, which takes seconds if it is packed with tiny values. */
+function hasTooManyValues(card: JsonObject): boolean {
+  const values: unknown[] = [card];
+  for (const value of values) {
+    if (typeof value !== 'object' || value === null) continue;
+    for (const child of Object.values(value)) if (values.push(child) > MAX_VALUES) return true;
+  }
+  return false;
+}
+
 function parseEntry(entry: unknown): { jws: Jws; header: JsonObject } | undefined {
   if (!isObject(entry) || typeof entry.protected !== 'string' || typeof entry.signature !== 'string') return undefined;
   const { signature, header } = entry;
@@ -74,8 +87,7 @@ function parseEntry(entry: unknown): { jws: Jws; header: JsonObject } | undefine
 }
 
 function describe({ kid, alg, jku }: JsonObject): Pick<SignatureCheck, 'kid' | 'alg' | 'jku'> {
-  const text = (value: unknown) => (typeof value === 'string' && value !== '' ? value : null);
-  return { kid: text(kid), alg: text(alg), jku: text(jku) };
+  return { kid: asText(kid) ?? null, alg: asText(alg) ?? null, jku: asText(jku) ?? null };
 }
 
 async function tryForms(jws: Jws, forms: Form[], choice: { keys: PublicKey[]; certain: boolean }): Promise<Outcome> {

@@ -84,9 +84,16 @@ describe('uncovered fields', () => {
     ['a requirement without scopes', secured, ['/securityRequirements/0']],
     ['an anonymous alternative', { ...card, securityRequirements: [{}] }, ['/securityRequirements/0']],
     ['in-memory schemes', { ...AgentCard.fromJSON(secured), securityRequirements: [] }, ['/securitySchemes/b']],
+    ['a list where an object belongs', { ...card, capabilities: ['chat'] }, ['/capabilities']],
     ['a field of a skill', { ...card, skills: [{ ...card.skills[0], 'a/b': 0 }] }, ['/skills/0/a~1b']],
   ])('%s', async (_, served, uncovered) => {
     expect(await checksOf(await signer.withSdk(served))).toMatchObject([{ status: 'valid', uncovered }]);
+  });
+
+  it('include a second list of endpoints that Python would pass over', async () => {
+    const signed = await signer.overText(legacy, textOf(legacy, 'python1'));
+    const edited = { ...signed, supported_interfaces: [{ url: 'https://other.test/' }] };
+    expect(await checksOf(edited)).toMatchObject([{ status: 'valid', uncovered: ['/supported_interfaces'] }]);
   });
 
   it('are twenty at most', async () => {

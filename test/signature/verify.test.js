@@ -117,6 +117,11 @@ describe('hostile input', async () => {
     expect(await check({ ...signed, ...JSON.parse(json) })).toMatchObject({ status: 'valid', uncovered: [pointer] });
   });
 
+  it('declines a card packed with values', async () => {
+    const packed = { ...signed, x: Array(100_000).fill(0) };
+    expect(await check(packed)).toMatchObject({ status: 'unverified', reason: expect.stringMatching(/too many/) });
+  });
+
   it('lets no added or replaced field pass unseen', async () => {
     const names = [...Object.keys(card), 'url', 'security', 'securitySchemes', 'default_input_modes', 'constructor'];
     const value = fc.jsonValue().map((noise) => [{ a: noise }, [noise, 'x'], { a: { type: noise } }]);
