@@ -4,6 +4,9 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     exclude: ['test/interop/**'],
+    globalSetup: 'test/support/global-setup.js',
+    // The SDKs log every error that a scan provokes.
+    silent: 'passed-only',
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

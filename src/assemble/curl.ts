@@ -1,0 +1,46 @@
+import type { Exchange } from '../net/exchange.js';
+import { type Pin, pinFor } from '../net/guard.js';
+import type { Redactor } from './redact.js';
+
+const LONGEST_COMMAND = 2000;
+
+function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** A POSIX shell command that repeats an exchange, with a variable in place of each credential. */
+export function curlCommand(
+  { request, shownCredentials }: Exchange,
+  pins: Pin[],
+  redactor: Redactor,
+): string | undefined {
+  const url = URL.parse(request.url);
+  if (request.isGrpc || !url || !/^https?:$/.test(url.protocol)) return undefined;
+  const word = (text: string) => shellWord(redactor.line(text));
+  // Only text of our own goes between double quotes, where the shell expands it.
+  const withVariable = (prefix: string, shown: string) => {
+    const at = shown.indexOf('$');
+    const isOurs = /^\$(\w+|\(printf %s "\$\w+" \| base64\))$/.test(shown.slice(at));
+    return at >= 0 && isOurs ? `${shellWord(prefix + shown.slice(0, at))}"${shown.slice(at)}"` : word(prefix + shown);
+  };
+
+  const pin = pinFor(pins, url);
+  const command = [
+    'curl -i',
+    /[[\]{}]/.test(url.href) && '-g',
+    request.method === 'OPTIONS' && '-X OPTIONS',
+    word(url.href),
+    pin &&
+      `--resolve ${shellWord(`${url.hostname}:${pin.port}:${pin.address.includes(':') ? `[${pin.address}]` : pin.address}`)}`,
+    ...Object.entries(request.headers)
+      .filter(([name, value]) => name !== 'accept' || value === 'text/event-stream')
+      .map(([name, value]) => `-H ${word(`${name}: ${value}`)}`),
+    ...shownCredentials.map(({ in: place, name, shown }) =>
+      place === 'query' ? `--url-query ${withVariable(`${name}=`, shown)}` : `-H ${withVariable(`${name}: `, shown)}`,
+    ),
+    request.body !== undefined && `-d ${word(request.body)}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  return command.length > LONGEST_COMMAND ? undefined : command;
+}

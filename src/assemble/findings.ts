@@ -1,0 +1,86 @@
+import { servedPointer } from '../card/casing.js';
+import type { Evidence } from '../gather/evidence.js';
+import { locate, type Position, positionAt } from '../json/source.js';
+import type { Finding } from '../report/types.js';
+import type { Raised } from '../rules/judge.js';
+import { curlCommand } from './curl.js';
+import type { Redactor } from './redact.js';
+
+/** Beyond this many different findings of one rule and severity, the rest are folded into the last. */
+const MOST_OF_ONE_RULE = 8;
+const MOST_SUBJECTS = 1000;
+const EXCERPT_WIDTH = 100;
+/** Read well beyond an excerpt, so that a secret at its edge is still recognised. */
+const EXCERPT_MARGIN = 4096;
+
+/** Folds repeats together, places each finding in the card's text, and makes it safe to show. */
+export function toFindings(raised: Raised[], evidence: Evidence, redactor: Redactor): Finding[] {
+  const { found, card, settings } = evidence;
+  const text = found.kind === 'card' || found.kind === 'invalid' ? found.text : '';
+  const groups = fold(raised).map((hits) => {
+    const [{ pointer }] = hits;
+    return { hits, pointer: card && pointer !== undefined ? servedPointer(card.served, pointer) : undefined };
+  });
+  const positions = locate(
+    text,
+    groups.flatMap(({ pointer }) => pointer ?? []),
+  );
+  const mayQuoteCard = settings.verbose || evidence.discovery?.chosen.exchange.credentials !== 'sent';
+
+  return groups.map(({ hits, pointer }) => {
+    const [hit] = hits;
+    const position =
+      hit.offset === undefined ? pointer !== undefined && positions.get(pointer) : positionAt(text, hit.offset);
+    const excerpt = position && mayQuoteCard && excerptAt(text, position, redactor);
+    const curl = hit.exchange && curlCommand(hit.exchange, settings.pins, redactor);
+    const subjects = [...new Set(hits.flatMap((one) => one.subjects ?? []))].slice(0, MOST_SUBJECTS);
+    return {
+      rule: hit.rule.id,
+      category: hit.rule.category,
+      severity: hit.severity,
+      message: redactor.line(hit.message),
+      ...(hit.detail && { detail: redactor.line(hit.detail) }),
+      fix: redactor.line(hit.fix),
+      ...(pointer !== undefined && { pointer: redactor.line(pointer.slice(0, 1000)) }),
+      ...(position && { line: position.line, column: position.column }),
+      ...(excerpt && { excerpt }),
+      count: hits.reduce((sum, one) => sum + (one.count ?? 1), 0),
+      subjects: subjects.map((subject) => redactor.line(subject.slice(0, 300))),
+      ...(curl && { curl }),
+    };
+  });
+}
+
+function fold(raised: Raised[]): [Raised, ...Raised[]][] {
+  const byRule = new Map<string, Map<string, [Raised, ...Raised[]]>>();
+  const groups: [Raised, ...Raised[]][] = [];
+  for (const hit of raised) {
+    const key = `${hit.rule.id} ${hit.severity}`;
+    const byMessage = byRule.get(key) ?? new Map<string, [Raised, ...Raised[]]>();
+    byRule.set(key, byMessage);
+    const group =
+      byMessage.get(hit.message) ?? (byMessage.size === MOST_OF_ONE_RULE ? [...byMessage.values()].at(-1) : undefined);
+    if (group) {
+      group.push(hit);
+    } else {
+      const started: [Raised] = [hit];
+      byMessage.set(hit.message, started);
+      groups.push(started);
+    }
+  }
+  return groups;
+}
+
+/** The line at a position, or the part of a long line that starts near it. A lone bracket shows nothing. */
+function excerptAt(text: string, { offset, column }: Position, redactor: Redactor): string | undefined {
+  const lineStart = offset - column + 1;
+  const isFar = column > EXCERPT_WIDTH / 2 + (/^\s*/.exec(text.slice(lineStart, offset))?.[0].length ?? 0);
+  // Starting at the key keeps the name by which a secret in its value is recognised.
+  const key = /"[^"\\]{1,60}"\s*:\s*$/.exec(text.slice(Math.max(lineStart, offset - 80), offset))?.[0] ?? '';
+  const start = isFar ? offset - key.length : lineStart;
+  if (isFar && !/["{[]/.test(text[start] ?? '')) return undefined;
+  const line = redactor.line((text.slice(start, offset + EXCERPT_MARGIN).split(/[\r\n]/, 1)[0] ?? '').trim());
+  if (/^[[\]{},]*$/.test(line)) return undefined;
+  const shown = line.slice(0, EXCERPT_WIDTH).replace(/[\ud800-\udbff]$/, '');
+  return `${isFar ? '…' : ''}${shown}${line.length > shown.length ? '…' : ''}`;
+}

@@ -1,0 +1,9 @@
+import { explainRule, listRules } from '../report/explain.js';
+import { ruleById } from '../rules/catalog.js';
+import { print } from './outputs.js';
+import { viewOf } from './terminal.js';
+
+export function runExplain(id: string | undefined): Promise<void> {
+  const view = viewOf(process.stdout);
+  return print(id === undefined ? listRules(view) : explainRule(ruleById(id), view));
+}

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function defineFixCommand(command: Command, exit: (code: number) => void): void {
+  command.description('not available yet').action(() => exit(2));
+}

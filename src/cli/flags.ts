@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import type { ScanOptions } from '../options.js';
+
+export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
+export const numeric = (value: string) => (value.trim() === '' ? Number.NaN : Number(value));
+
+/** The flags that say how to reach a card, which `fix` shares with the scan. */
+export function withNetworkFlags(command: Command): Command {
+  return command
+    .option('-H, --header <header>', "send 'Name: value' to the origins that you name", repeatable)
+    .option('--cert <file>', 'client certificate for mutual TLS')
+    .option('--key <file>', 'its private key')
+    .option('--resolve <host:port:addr>', 'connect to this address, as in curl', repeatable)
+    .option('--timeout <seconds>', 'deadline for one target (default: 60)', numeric);
+}
+
+/** Secrets come from the environment, where other users' process lists do not show them. */
+export function withSecrets<Flags extends ScanOptions>(flags: Flags): Flags {
+  return { ...flags, token: process.env.A2A_SCAN_TOKEN, clientSecret: process.env.A2A_SCAN_CLIENT_SECRET };
+}

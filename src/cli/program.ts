@@ -1,0 +1,92 @@
+import { Command } from 'commander';
+import { VERSION } from '../generated/version.js';
+import { FORMAT_NAMES } from '../report/formats.js';
+import { defineFixCommand } from './fix-command.js';
+import { numeric, repeatable, withNetworkFlags } from './flags.js';
+import { runScan, type ScanFlags } from './scan-command.js';
+import { defineServeCommand } from './serve-command.js';
+
+const AFTER_HELP = `
+Environment:
+  A2A_SCAN_TOKEN          a credential, sent where the card's scheme asks
+  A2A_SCAN_CLIENT_SECRET  the OAuth secret for --client-id
+
+Exit codes:
+  0 passed   1 failed   2 wrong call   3 the card could not be fetched
+
+Examples:
+  a2a-scan shop.example                  find the card and call the agent
+  a2a-scan localhost:9999 --probe full   also run the conformance checks
+  a2a-scan agent-card.json               check a file, with no network
+  a2a-scan shop.example --message "Where is order 12?" --expect "order"
+  a2a-scan shop.example --json | jq .verdict
+  a2a-scan --list domains.txt --json     ping many agents
+  a2a-scan fix agent-card.json --write   repair a card`;
+
+/** The command line. Each action hands its exit code to `exit`. */
+export function createProgram(exit: (code: number) => void): Command {
+  const program = new Command('a2a-scan')
+    .description('Can other agents find, trust and call this A2A agent? If not, why, and what is the fix?')
+    .usage('[options] <target...>')
+    .argument('[target...]', 'a domain, host:port, URL, card file, or - for standard input')
+    .version(VERSION)
+    .enablePositionalOptions()
+    .showHelpAfterError('Run "a2a-scan --help" for the options.')
+    .exitOverride();
+
+  program
+    .optionsGroup('What to send:')
+    .option('--probe <level>', 'none, ping, message or full (default: message; none for a file; ping for a list)')
+    .option('--message <text>', 'send this instead of a greeting')
+    .option('--data <json>', 'send this JSON object as a data part')
+    .option('--expect <regex>', "fail unless the answer's text matches")
+    .option('--skills', "also send each skill's first example")
+    .option('--endpoint <url>', 'call this instead of the URL in the card')
+    .option('--wait <seconds>', 'wait for an agent that is starting', numeric);
+
+  withNetworkFlags(program.optionsGroup('Network and trust:'))
+    .option('--client-id <id>', 'get a token by the OAuth client credentials grant')
+    .option('--trust-origin <origin>', 'one more origin that may receive credentials', repeatable)
+    .option('--origin <origin>', 'the web origin that must pass the CORS checks')
+    .option('--jwks <file|url>', 'keys that the card must be signed with')
+    .option('--allow-private', 'let a list or a probed file lead to private addresses');
+
+  program
+    .optionsGroup('When to fail:')
+    .option('--fail-on <severity>', 'error (default), warning or never')
+    .option('--min-grade <grade>', 'fail below this grade')
+    .option('--require-callable', 'fail unless the agent answers')
+    .option('--allow-no-card', 'pass a site that has no card')
+    .option('--ignore <rule>', "accept this rule's findings", repeatable)
+    .option('--baseline <report.json>', 'accept the findings of an earlier report');
+
+  program
+    .optionsGroup('Output:')
+    .option('--format <format>', FORMAT_NAMES.join(', '))
+    .option('--json', 'the same as --format json')
+    .option('--output <format=file>', 'also write this format to a file', repeatable)
+    .option('--verbose', 'show passed checks and every exchange too');
+
+  program
+    .optionsGroup('Many targets:')
+    .option('--list <file>', 'scan the domains and URLs in this file, one a line; - for standard input')
+    .option('--concurrency <n>', 'how many of them to scan at once (default: 32)', numeric);
+
+  program.addHelpText('after', AFTER_HELP).action(async (targets: string[], flags: ScanFlags) => {
+    if (flags.list !== undefined)
+      return exit(await (await import('./list-command.js')).runList(flags.list, targets, flags));
+    if (targets.length === 0) program.help({ error: true });
+    exit(await runScan(targets, flags));
+  });
+
+  program.commandsGroup('Commands:');
+  defineFixCommand(program.command('fix'), exit);
+  defineServeCommand(program.command('serve'), exit);
+  program
+    .command('explain')
+    .description('explain a rule, or list them all')
+    .argument('[rule]')
+    .action(async (id?: string) => (await import('./explain-command.js')).runExplain(id));
+
+  return program;
+}

@@ -1,0 +1,54 @@
+import { pMapIterable } from 'p-map';
+import { exitCodeOf, worseExitCode } from '../grade/exit-code.js';
+import { probeLevel } from '../input/settings.js';
+import { parseTarget } from '../input/target.js';
+import type { ListOptions } from '../options.js';
+import { prepare, scanTarget } from '../scan.js';
+import { UsageError } from '../usage-error.js';
+import { withSecrets } from './flags.js';
+import { interruption } from './interrupt.js';
+import { needsCardSource, Outputs, readDestinations } from './outputs.js';
+import { startSpinner } from './terminal.js';
+
+export interface ScanFlags extends ListOptions {
+  list?: string;
+  format?: string;
+  json?: boolean;
+  output?: string[];
+}
+
+const TARGETS_AT_ONCE = 8;
+
+/** Scans the targets of the command line, and reports on them in that order. */
+export async function runScan(typed: string[], flags: ScanFlags): Promise<number> {
+  const destinations = readDestinations(flags);
+  const targets = typed.map(parseTarget);
+  if (targets.filter(({ kind }) => kind === 'stdin').length > 1)
+    throw new UsageError('Standard input can be read only once.');
+  const settings = await prepare({ ...withSecrets(flags), cardSource: needsCardSource(destinations) });
+  const usesNetwork =
+    targets.filter((target) => probeLevel(settings, target) !== 'none' || target.kind === 'remote').length > 0;
+
+  const outputs = new Outputs(destinations, { verbose: settings.verbose, isList: false });
+  const signal = usesNetwork ? interruption() : undefined;
+  const startWaiting = () => (usesNetwork ? startSpinner() : undefined);
+  let spinner = await startWaiting();
+  let exitCode = 0;
+  let left = targets.length;
+  try {
+    const surroundings = { signal, onStep: (step: string) => spinner?.say(step) };
+    const reports = pMapIterable(targets, (target) => scanTarget(target, settings, surroundings), {
+      concurrency: TARGETS_AT_ONCE,
+    });
+    for await (const report of reports) {
+      spinner?.stop();
+      await outputs.add(report);
+      exitCode = worseExitCode(exitCode, exitCodeOf(report));
+      spinner = --left > 0 ? await startWaiting() : undefined;
+    }
+  } finally {
+    spinner?.stop();
+  }
+  await outputs.end();
+  return exitCode;
+}

@@ -1,0 +1,32 @@
+import type { View } from '../report/format.js';
+
+const PIPED_WIDTH = 80;
+const NARROWEST = 50;
+const WIDEST = 160;
+
+export function viewOf(stream: NodeJS.WriteStream | undefined, { verbose = false, isList = false } = {}): View {
+  const isTerminal = stream?.isTTY === true;
+  const columns = (isTerminal && stream.columns) || Number(process.env.COLUMNS) || PIPED_WIDTH;
+  const width = Math.min(WIDEST, Math.max(NARROWEST, columns));
+  return { width, colour: stream !== undefined && wantsColour(isTerminal), isTerminal, verbose, isList };
+}
+
+/** Decided here once, since chalk itself ignores NO_COLOR. */
+function wantsColour(isTerminal: boolean): boolean {
+  const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
+  if (FORCE_COLOR) return FORCE_COLOR !== '0' && FORCE_COLOR !== 'false';
+  return !NO_COLOR && isTerminal && TERM !== 'dumb';
+}
+
+export interface Spinner {
+  say(text: string): void;
+  stop(): void;
+}
+
+/** Shows what the scan is waiting for, on a terminal only. */
+export async function startSpinner(): Promise<Spinner | undefined> {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || process.env.CI) return undefined;
+  const { default: createSpinner } = await import('yocto-spinner');
+  const spinner = createSpinner({ text: 'Scanning', handleSignals: false }).start();
+  return { say: (text) => (spinner.text = text), stop: () => spinner.stop() };
+}

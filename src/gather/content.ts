@@ -1,0 +1,24 @@
+import type { Card, Skill } from '../card/card.js';
+import type { Settings } from '../input/settings.js';
+import { jsonOrNothing } from '../json/parse.js';
+import { isObject } from '../json/values.js';
+import type { Content } from '../protocol/types.js';
+
+const GREETING = 'Hello. This is an automated check; please take no action.';
+
+/** What to send: the user's input, or a greeting in a form that the agent takes. */
+export function probeContent(card: Card, { message, data }: Settings): Content {
+  if (message !== undefined || data !== undefined) return { text: message, data };
+  return takesText(card.inputModes) ? { text: GREETING } : { data: { message: GREETING } };
+}
+
+/** A skill's example is text, even when it spells out the JSON that the skill takes. */
+export function exampleContent(card: Card, skill: Skill, example: string): Content {
+  const modes = skill.inputModes.length > 0 ? skill.inputModes : card.inputModes;
+  const data = jsonOrNothing(example);
+  return isObject(data) && modes.some((mode) => /json|^data$/i.test(mode)) ? { data } : { text: example };
+}
+
+function takesText(modes: string[]): boolean {
+  return modes.length === 0 || modes.some((mode) => /^(text|\*)/i.test(mode));
+}

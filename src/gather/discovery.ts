@@ -1,0 +1,126 @@
+import { readCard } from '../card/card.js';
+import { asText } from '../json/values.js';
+import { LIMITS } from '../limits.js';
+import type { Discovery, Found, Lookup } from './evidence.js';
+import type { CardFetcher } from './lookup.js';
+
+const WELL_KNOWN = /\/\.well-known\/agent(-card)?\.json$/i;
+
+/** When no place has a card, the earliest of these says the most about why. */
+const MOST_TELLING: Found['kind'][] = [
+  'too-large',
+  'invalid',
+  'bot-wall',
+  'unreachable',
+  'protected',
+  'other-agent',
+  'foreign',
+  'html',
+  'missing',
+];
+
+export interface Search {
+  chosen: Lookup;
+  /** The other well-known name beside the chosen one, which may still be on its way. */
+  twin?: Promise<Lookup> | undefined;
+  tried: Lookup[];
+}
+
+interface Candidate {
+  lookup: Promise<Lookup>;
+  twin?: Promise<Lookup>;
+}
+
+/** The agent's own path in a target, without a well-known name or a final slash. */
+export function agentPath(target: URL): string {
+  return target.pathname.replace(/\/+$/, '').replace(WELL_KNOWN, '');
+}
+
+/** Asks every place at once, and takes the first in the order of discovery that has a card. */
+export async function searchForCard(fetcher: CardFetcher, target: URL): Promise<Search> {
+  const tried: Lookup[] = [];
+  for (const { lookup: pending, twin } of candidates(fetcher, target)) {
+    const lookup = await pending;
+    tried.push(lookup);
+    // A broken card at the current path is what clients get, whatever stands at the next place.
+    if (lookup.found.kind === 'card' || (lookup.place === 'current' && isBrokenCard(lookup.found))) {
+      return { chosen: lookup, twin, tried };
+    }
+  }
+  return { chosen: mostTelling(tried, target), tried };
+}
+
+function isBrokenCard(found: Found): boolean {
+  return found.kind === 'too-large' || (found.kind === 'invalid' && found.text.includes('{'));
+}
+
+function candidates(fetcher: CardFetcher, target: URL): Candidate[] {
+  const path = agentPath(target);
+  const pair = (base: string, query: string): [Candidate, Candidate] => {
+    const current = fetcher.look('current', `${base}/.well-known/agent-card.json${query}`);
+    const legacy = fetcher.look('legacy', `${base}/.well-known/agent.json${query}`);
+    return [
+      { lookup: current, twin: legacy },
+      { lookup: legacy, twin: current },
+    ];
+  };
+
+  const isFile = /\.json$/i.test(path);
+  const underPath = isFile ? [] : pair(target.origin + path, target.search);
+  if (/\/agent\.json\/?$/i.test(target.pathname)) underPath.reverse();
+  if (path === '') return underPath;
+
+  const atOrigin = pair(target.origin, '').map((candidate) => ({
+    ...candidate,
+    lookup: candidate.lookup.then((lookup) => onlyIfAtPath(lookup, path)),
+  }));
+  if (path !== target.pathname.replace(/\/+$/, '')) return [...underPath, ...atOrigin];
+
+  const itself = fetcher.look('target', isFile ? target.origin + path + target.search : target.href);
+  const others = [...underPath, ...atOrigin];
+  return [{ lookup: isFile ? itself : unlessOvertaken(fetcher, itself, others) }, ...others];
+}
+
+/** An endpoint may leave a GET hanging. Once another place has a card, the target gets only a few seconds more. */
+function unlessOvertaken(fetcher: CardFetcher, itself: Promise<Lookup>, others: Candidate[]): Promise<Lookup> {
+  const overtaken = others.map(async ({ lookup }) => {
+    const other = await lookup;
+    if (other.found.kind !== 'card') return itself;
+    return (
+      (await fetcher.client.within(itself, LIMITS.sideRequestMs)) ?? {
+        ...other,
+        place: 'target' as const,
+        found: { kind: 'missing' as const },
+      }
+    );
+  });
+  return Promise.race([itself, ...overtaken]);
+}
+
+function onlyIfAtPath(lookup: Lookup, path: string): Lookup {
+  if (lookup.found.kind !== 'card')
+    return isBrokenCard(lookup.found) ? { ...lookup, found: { kind: 'missing' } } : lookup;
+  const card = readCard(lookup.found);
+  const isAtPath = card.interfaces.some(({ address, url }) => (address?.pathname ?? url)?.replace(/\/$/, '') === path);
+  return isAtPath ? lookup : { ...lookup, found: { kind: 'other-agent', name: asText(card.value.name) } };
+}
+
+function mostTelling(tried: Lookup[], target: URL): Lookup {
+  const namesFile = /\.json$/i.test(agentPath(target));
+  // Whatever else the target URL serves is its own business, unless it was given as the card's.
+  const telling = tried.map((lookup) => {
+    const { found } = lookup;
+    const isOrdinary =
+      found.kind === 'html' || (!namesFile && ['foreign', 'invalid'].includes(found.kind) && !isBrokenCard(found));
+    return lookup.place === 'target' && isOrdinary ? { ...lookup, found: { kind: 'missing' as const } } : lookup;
+  });
+  const rank = ({ found, place }: Lookup) =>
+    MOST_TELLING.indexOf(found.kind) + (place === 'target' && !namesFile ? 0.5 : 0);
+  return telling.reduce((best, lookup) => (rank(lookup) < rank(best) ? lookup : best));
+}
+
+/** Whether a made-up name beside the card's gets the same kind of answer. */
+export async function isCatchAll(fetcher: CardFetcher, { url, found }: Discovery['chosen']): Promise<boolean> {
+  const sibling = await fetcher.look('link', new URL(`a2a-scan-${crypto.randomUUID()}.json`, url).href, 'side');
+  return sibling.found.kind === found.kind;
+}

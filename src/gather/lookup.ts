@@ -1,0 +1,77 @@
+import { readDocument } from '../card/document.js';
+import type { Login } from '../input/credentials.js';
+import { LIMITS } from '../limits.js';
+import { botWall } from '../net/bot-wall.js';
+import type { Client } from '../net/client.js';
+import { type Credential, type Fetched, isSuccess, type Request } from '../net/exchange.js';
+import { looksLikeHtml } from '../text/html.js';
+import type { Found, Lookup } from './evidence.js';
+import { bearer } from './sign-in.js';
+
+/** Fetches the places where a card may be. */
+export class CardFetcher {
+  /** The user's headers, and their token once a card has asked for it. */
+  credentials: Credential[] | undefined;
+
+  constructor(
+    readonly client: Client,
+    private readonly login: Login | undefined,
+  ) {
+    this.credentials = login?.headers;
+  }
+
+  async look(place: Lookup['place'], url: string, patience?: Request['patience']): Promise<Lookup> {
+    const request = {
+      ...cardRequest(url, 'card', { 'a2a-version': '1.0' }),
+      patience,
+      credentials: this.login?.headers,
+    };
+    let fetched = await this.client.follow(request);
+    const status = () => fetched.exchange.response?.status ?? 0;
+
+    // A strict 0.3 server may refuse the version header itself.
+    if ([400, 406, 501].includes(status())) {
+      request.headers = cardRequest(url, 'card').headers;
+      fetched = await this.client.follow(request);
+    }
+    const { token, headers = [] } = this.login ?? {};
+    if (token && [401, 403].includes(status()) && !headers.some(({ name }) => /^authorization$/i.test(name))) {
+      const credentials = [...headers, bearer(token)];
+      fetched = await this.client.follow({ ...request, credentials });
+      if (isSuccess(fetched.exchange.response)) this.credentials = credentials;
+    }
+    return { place, url, exchange: fetched.exchange, found: readResponse(fetched) };
+  }
+}
+
+export function cardRequest(url: string, purpose: string, headers: Record<string, string> = {}) {
+  return {
+    purpose,
+    method: 'GET',
+    url,
+    headers: { accept: 'application/json, */*;q=0.5', ...headers },
+    maxBytes: LIMITS.cardBytes,
+    repeatable: true,
+  } satisfies Request;
+}
+
+export function readResponse({ exchange: { response, failure }, body }: Fetched): Found {
+  if (failure?.layer === 'client-certificate') return { kind: 'protected' };
+  if (failure && (!response || failure.layer === 'redirect')) return { kind: 'unreachable', failure };
+  if (!response) return { kind: 'missing' };
+
+  const vendor = botWall(response);
+  if (vendor) return { kind: 'bot-wall', vendor };
+  const { status, preview } = response;
+  if (status === 401 || status === 403 || status === 402) return { kind: 'protected' };
+  if (status === 407) return { kind: 'unreachable', failure: { layer: 'proxy', reason: 'the proxy wants a login' } };
+  if (status === 429 || status >= 500) {
+    return { kind: 'unreachable', failure: { layer: 'http', reason: `the server answers HTTP ${status}` } };
+  }
+  if (status < 200 || status >= 300) return { kind: 'missing' };
+  if (!failure) return readDocument(body);
+  if (looksLikeHtml(preview)) return { kind: 'html', text: preview };
+  return failure.layer === 'too-large'
+    ? { kind: 'too-large', limit: failure.reason }
+    : { kind: 'unreachable', failure };
+}

@@ -1,0 +1,43 @@
+import type { Card } from '../card/card.js';
+import type { AgentInterface } from '../card/interfaces.js';
+import { LIMITS } from '../limits.js';
+import { bareHost, hostKind } from '../net/address.js';
+import { dialectFor } from '../protocol/dialects.js';
+import type { Dialect } from '../protocol/types.js';
+
+export interface PlannedCall {
+  interface: AgentInterface;
+  dialect: Dialect;
+  address: URL;
+}
+
+/** Which interfaces to call, the preferred one first, and why not the others. */
+export function planCalls(card: Card, endpoint: URL | undefined) {
+  const planned: PlannedCall[] = [];
+  const skipped = new Map<AgentInterface, string>();
+  const preferredFirst = new Set([...(card.preferred ? [card.preferred] : []), ...card.interfaces]);
+  for (const entry of preferredFirst) {
+    const dialect = dialectFor(entry.binding, entry.version);
+    const address = endpoint ? replacedAddress(entry, card.preferred, endpoint) : entry.address;
+    if (!entry.binding) skipped.set(entry, entry.naming === 'custom' ? 'custom binding' : 'unknown binding');
+    else if (!dialect) skipped.set(entry, 'unknown protocol version');
+    else if (!address) skipped.set(entry, endpoint ? 'not at --endpoint' : 'no usable URL');
+    else if (!endpoint && hostKind(bareHost(address)) === 'wildcard') skipped.set(entry, 'wildcard address');
+    else if (planned.length === LIMITS.interfacesCalled)
+      skipped.set(entry, `only ${LIMITS.interfacesCalled} are called`);
+    else planned.push({ interface: entry, dialect, address });
+  }
+  return { planned, skipped };
+}
+
+/**
+ * With `--endpoint`, nothing goes to the URLs in the card. It replaces the preferred URL, and when only the
+ * origin differs, the other interfaces of that origin move along.
+ */
+function replacedAddress(entry: AgentInterface, preferred: AgentInterface | undefined, endpoint: URL): URL | undefined {
+  if (entry.url === preferred?.url) return endpoint;
+  const { address } = entry;
+  if (!address || address.origin !== preferred?.address?.origin || entry.binding === 'GRPC') return undefined;
+  if (endpoint.pathname !== preferred.address.pathname) return undefined;
+  return new URL(endpoint.origin + address.pathname + address.search);
+}

@@ -1,0 +1,52 @@
+import { jsonOrNothing } from '../json/parse.js';
+import { asList, asObject, asTexts } from '../json/values.js';
+import type { ScanOptions } from '../options.js';
+import { UsageError } from '../usage-error.js';
+import { readOptionFile } from './files.js';
+
+export interface KnownFinding {
+  rule: string;
+  severity: string;
+  subjects: string[];
+}
+
+/** The findings of earlier reports, by `targetKey`. */
+export type Baseline = Map<string, KnownFinding[]>;
+
+export function readBaseline(source: NonNullable<ScanOptions['baseline']>): Baseline {
+  const baseline: Baseline = new Map();
+  for (const entry of typeof source === 'string' ? readReports(source) : [source].flat()) {
+    const { schemaVersion, target, findings } = asObject(entry);
+    if (typeof schemaVersion === 'number' && schemaVersion > 1) {
+      throw new UsageError('The baseline was written by a newer a2a-scan. Upgrade, or write it again.');
+    }
+    if (schemaVersion !== 1 || typeof target !== 'string' || !Array.isArray(findings)) {
+      throw new UsageError('The baseline is not an a2a-scan report in UTF-8. Write one with --output json=FILE.');
+    }
+    const known = asList(findings)
+      .map(asObject)
+      .map(({ rule, severity, subjects }) => ({
+        rule: String(rule),
+        severity: String(severity),
+        subjects: asTexts(subjects),
+      }));
+    baseline.set(targetKey(target), known);
+  }
+  return baseline;
+}
+
+/** One report a line as we write them, or indented as jq and terminals leave them, or a list. */
+function readReports(path: string): unknown[] {
+  const text = readOptionFile('--baseline', path).trim();
+  const whole = jsonOrNothing(text);
+  return whole === undefined ? text.split(/(?<=\})\s*\n(?=\{)/).map(jsonOrNothing) : [whole].flat();
+}
+
+/** The same for the usual spellings of one target. */
+export function targetKey(label: string): string {
+  return label
+    .replaceAll('\\', '/')
+    .replace(/^(https?:\/\/|\.\/)/i, '')
+    .replace(/\/$/, '')
+    .replace(/^[^/]+/, (host) => host.toLowerCase());
+}

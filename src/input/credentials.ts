@@ -1,0 +1,79 @@
+import type { SecureContext } from 'node:tls';
+import type { Credential } from '../net/exchange.js';
+import type { ScanOptions } from '../options.js';
+import { UsageError } from '../usage-error.js';
+import { readOptionFile } from './files.js';
+
+/** What the user gave us to sign in with. */
+export interface Login {
+  headers: Credential[];
+  token: string | undefined;
+  oauthClient: { id: string; secret: string } | undefined;
+  certificate: SecureContext | undefined;
+}
+
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_VALUE = /^[\t -~]+$/;
+
+/** Headers that HTTP itself manages. */
+export const RESERVED_HEADER = /^(connection|content-length|expect|keep-alive|transfer-encoding|upgrade)$/i;
+
+/** Headers that are scoped like any other, but whose values are no secret. */
+const PLAIN_HEADER = /^(accept(-\w+)?|content-type|host|origin|referer|user-agent|(x-)?a2a-\w+|x-forwarded-\w+)$/i;
+
+export function readLogin(options: ScanOptions): Login | undefined {
+  const login: Login = {
+    headers: [options.header ?? []].flat().map(readHeader),
+    token: readSecret('A2A_SCAN_TOKEN', options.token)?.replace(/^Bearer\s+/i, ''),
+    oauthClient: readOauthClient(options),
+    certificate: readCertificate(options),
+  };
+  if (login.token && !HEADER_VALUE.test(login.token) && !login.token.includes(':')) {
+    throw new UsageError('A2A_SCAN_TOKEN holds a line break or a character that no header can carry.');
+  }
+  return login.headers.length > 0 || login.token || login.oauthClient || login.certificate ? login : undefined;
+}
+
+/** Errors never repeat the header: it may be the secret itself. */
+function readHeader(header: string): Credential {
+  const colon = header.indexOf(':');
+  const name = header.slice(0, Math.max(0, colon)).trim();
+  const value = header.slice(colon + 1).trim();
+  if (!HEADER_NAME.test(name)) throw new UsageError("--header needs the form 'Name: value'.");
+  if (RESERVED_HEADER.test(name)) throw new UsageError(`--header cannot set ${name}.`);
+  if (/^(Bearer|Basic)?$/i.test(value)) throw new UsageError(`The ${name} header is empty. Is its variable set?`);
+  if (!HEADER_VALUE.test(value)) throw new UsageError(`The ${name} header holds a character that no header can carry.`);
+  const shown = PLAIN_HEADER.test(name) ? value : `$${name.toUpperCase().replace(/\W/g, '_')}`;
+  return { in: 'header', name, value, shown };
+}
+
+function readSecret(name: string, value: string | undefined): string | undefined {
+  if (value?.trim() === '') throw new UsageError(`${name} is set but empty.`);
+  return value?.trim();
+}
+
+function readOauthClient({ clientId, clientSecret }: ScanOptions): Login['oauthClient'] {
+  const id = readSecret('--client-id', clientId);
+  if (id === undefined) return undefined;
+  const secret = readSecret('A2A_SCAN_CLIENT_SECRET', clientSecret);
+  if (secret === undefined) throw new UsageError('--client-id needs its secret in A2A_SCAN_CLIENT_SECRET.');
+  return { id, secret };
+}
+
+function readCertificate({ cert, key }: ScanOptions): SecureContext | undefined {
+  if (cert === undefined && key === undefined) return undefined;
+  if (cert === undefined || key === undefined) throw new UsageError('--cert and --key go together.');
+  const pem = { cert: readOptionFile('--cert', cert), key: readOptionFile('--key', key) };
+  try {
+    return process.getBuiltinModule('node:tls').createSecureContext(pem);
+  } catch {
+    throw new UsageError('--cert and --key must be a PEM certificate and its own unencrypted PEM key.');
+  }
+}
+
+/** Every value that must stay out of the output. */
+export function loginSecrets(login: Login | undefined): string[] {
+  if (!login) return [];
+  const headerValues = login.headers.filter(({ value, shown }) => value !== shown).map(({ value }) => value);
+  return [...headerValues, login.token ?? [], login.oauthClient?.secret ?? []].flat();
+}

@@ -1,0 +1,47 @@
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { LIMITS } from '../limits.js';
+import { quote } from '../text/phrases.js';
+import { UsageError } from '../usage-error.js';
+import type { Target } from './target.js';
+
+const FILE_ERRORS: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+export function fileError(action: string, path: string, error: unknown): UsageError {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return new UsageError(`Cannot ${action} ${quote(path)}: ${FILE_ERRORS[code] ?? message}.`);
+}
+
+/** A file that an option names. */
+export function readOptionFile(option: string, path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    throw fileError(`read the ${option} file`, path, error);
+  }
+}
+
+/** Reads one byte past the card limit at most, so that an endless source is refused quickly. */
+export async function readCardBytes(target: Exclude<Target, { kind: 'remote' }>): Promise<Uint8Array> {
+  if (target.kind === 'bytes') return target.bytes.subarray(0, LIMITS.cardBytes + 1);
+  const buffer = Buffer.allocUnsafe(LIMITS.cardBytes + 1);
+  let size = 0;
+  try {
+    if (target.kind === 'stdin') {
+      for await (const chunk of process.stdin)
+        if ((size += (chunk as Buffer).copy(buffer, size)) === buffer.length) break;
+    } else {
+      const file = openSync(target.path, 'r');
+      for (let read = 1; read > 0 && size < buffer.length; size += read) {
+        read = readSync(file, buffer, size, buffer.length - size, null);
+      }
+      closeSync(file);
+    }
+  } catch (error) {
+    throw fileError('read', target.label, error);
+  }
+  return buffer.subarray(0, size);
+}

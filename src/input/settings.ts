@@ -1,0 +1,131 @@
+import { isIP } from 'node:net';
+import { jsonOrNothing } from '../json/parse.js';
+import { asObject, isObject, type JsonObject } from '../json/values.js';
+import type { Pin } from '../net/guard.js';
+import type { ScanOptions } from '../options.js';
+import type { Grade, ProbeLevel } from '../report/types.js';
+import { listOf, quote } from '../text/phrases.js';
+import { UsageError } from '../usage-error.js';
+import { type Baseline, readBaseline } from './baseline.js';
+import { type Login, readLogin } from './credentials.js';
+import { readOptionFile } from './files.js';
+import { parseAddress, type Target } from './target.js';
+
+export const GRADES: Grade[] = ['A+', 'A', 'B', 'C', 'D', 'F'];
+
+export interface GateSettings {
+  failOn: 'error' | 'warning' | 'never';
+  minGrade: Grade | undefined;
+  requireCallable: boolean;
+  allowNoCard: boolean;
+  ignore: string[];
+  baseline: Baseline | undefined;
+}
+
+/** Options, checked and parsed once for any number of targets. */
+export interface Settings {
+  probe: ProbeLevel | undefined;
+  message: string | undefined;
+  data: JsonObject | undefined;
+  expect: RegExp | undefined;
+  skills: boolean;
+  endpoint: URL | undefined;
+  pins: Pin[];
+  login: Login | undefined;
+  trustedOrigins: string[];
+  browserOrigin: string | undefined;
+  jwks: URL | JsonObject | undefined;
+  timeoutMs: number;
+  waitMs: number;
+  allowPrivate: boolean;
+  verbose: boolean;
+  cardSource: boolean;
+  gate: GateSettings;
+}
+
+export function readSettings(options: ScanOptions): Settings {
+  if (options.message?.trim() === '') throw new UsageError('--message is empty.');
+  return {
+    probe: ifGiven(options.probe, (probe) => oneOf('--probe', probe, ['none', 'ping', 'message', 'full'])),
+    message: options.message,
+    data: ifGiven(options.data, readData),
+    expect: ifGiven(options.expect, readPattern),
+    skills: options.skills ?? false,
+    endpoint: ifGiven(options.endpoint, parseAddress),
+    pins: [options.resolve ?? []].flat().map(readPin),
+    login: readLogin(options),
+    trustedOrigins: [options.trustOrigin ?? []].flat().map((origin) => parseAddress(origin).origin),
+    browserOrigin: ifGiven(options.origin, (origin) => parseAddress(origin).origin),
+    jwks: ifGiven(options.jwks, readJwks),
+    timeoutMs: milliseconds('--timeout', options.timeout ?? 60, 0.001),
+    waitMs: milliseconds('--wait', options.wait ?? 0, 0),
+    allowPrivate: options.allowPrivate ?? false,
+    verbose: options.verbose ?? false,
+    cardSource: options.cardSource ?? false,
+    gate: {
+      failOn: oneOf('--fail-on', options.failOn ?? 'error', ['error', 'warning', 'never']),
+      minGrade: ifGiven(options.minGrade, (grade) => oneOf('--min-grade', grade.toUpperCase(), GRADES)),
+      requireCallable: options.requireCallable ?? false,
+      allowNoCard: options.allowNoCard ?? false,
+      ignore: [options.ignore ?? []].flat().flatMap((ids) => ids.split(/[\s,]+/).filter(Boolean)),
+      baseline: ifGiven(options.baseline, readBaseline),
+    },
+  };
+}
+
+/** How far a kind of target is probed. An option that would be silently useless at that level is refused. */
+export function probeLevel(settings: Settings, target: Pick<Target, 'kind'> & { listed?: boolean }): ProbeLevel {
+  const isCalled = target.kind === 'remote' || settings.endpoint !== undefined;
+  const level = settings.probe ?? (target.listed ? 'ping' : isCalled ? 'message' : 'none');
+  const { message, data, expect, skills } = settings;
+  const needsMessage = Object.entries({ message, data, expect, skills }).find(([, value]) => value)?.[0];
+  if (needsMessage && (level === 'none' || level === 'ping')) {
+    throw new UsageError(`--${needsMessage} needs a real message, and none is sent here. Add --probe message.`);
+  }
+  return level;
+}
+
+function ifGiven<Raw, Parsed>(value: Raw | undefined, parse: (value: Raw) => Parsed): Parsed | undefined {
+  return value === undefined ? undefined : parse(value);
+}
+
+export function oneOf<Choice extends string>(flag: string, value: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((candidate) => candidate === value);
+  if (!choice) throw new UsageError(`${flag} must be ${listOf(choices, 10, 'or')}, not ${quote(String(value))}.`);
+  return choice;
+}
+
+function milliseconds(flag: string, seconds: number, least: number): number {
+  if (seconds >= least && seconds <= 86_400) return seconds * 1000;
+  throw new UsageError(`${flag} must be a number of seconds ${least > 0 ? 'above' : 'from'} 0, up to 86400.`);
+}
+
+function readData(data: string | object): JsonObject {
+  const value = typeof data === 'string' ? jsonOrNothing(data) : data;
+  if (!isObject(value)) throw new UsageError(`--data must be a JSON object, such as '{"city":"Oslo"}'.`);
+  return value;
+}
+
+function readPattern(pattern: string | RegExp): RegExp {
+  try {
+    return new RegExp(pattern);
+  } catch (error) {
+    throw new UsageError(`--expect: ${(error as Error).message}.`);
+  }
+}
+
+function readPin(entry: string): Pin {
+  const [, host, port, address = ''] = /^\[?([^\]]+?)\]?:(\d+):\[?([^\]]+)\]?$/.exec(entry) ?? [];
+  if (!host || !isIP(address)) {
+    throw new UsageError(`--resolve needs HOST:PORT:ADDRESS, such as shop.example:443:127.0.0.1, not ${quote(entry)}.`);
+  }
+  return { host: URL.parse(`http://${host}`)?.hostname ?? host, port: Number(port), address };
+}
+
+function readJwks(source: string): URL | JsonObject {
+  if (/^https?:\/\//i.test(source)) return parseAddress(source);
+  const keys = asObject(jsonOrNothing(readOptionFile('--jwks', source)));
+  if (Array.isArray(keys.keys)) return keys;
+  if (typeof keys.kty === 'string') return { keys: [keys] };
+  throw new UsageError(`${quote(source)} is not a JSON Web Key Set in UTF-8: it has no "keys" list.`);
+}

@@ -1,0 +1,22 @@
+const MIB = 1024 * 1024;
+
+/** Every limit that a remote party can run into. `docs/safety.md` states them for users. */
+export const LIMITS = {
+  cardBytes: 2 * MIB,
+  replyBytes: 16 * MIB,
+  sideBytes: MIB / 2,
+  nesting: 64,
+  /** Parsed, an empty object takes twenty times its text, so bytes alone do not bound memory. */
+  jsonValues: 1_100_000,
+  redirects: 5,
+  interfacesCalled: 6,
+  skillsCalled: 50,
+  connectMs: 10_000,
+  sideRequestMs: 3000,
+  /** For a last cancel beyond the deadline, and for a stream to close after its final event. */
+  graceMs: 1000,
+} as const;
+
+export function mebibytes(bytes: number): string {
+  return `${bytes / MIB} MiB`;
+}

@@ -1,0 +1,188 @@
+import type { SecureContext } from 'node:tls';
+import { VERSION } from '../generated/version.js';
+import { LIMITS } from '../limits.js';
+import { Connections } from './connections.js';
+import {
+  type Credential,
+  type Exchange,
+  type Fetched,
+  type Headers,
+  redirectTarget,
+  type Request,
+  retryAfterMs,
+} from './exchange.js';
+import { NetworkError, toFailure } from './failure.js';
+import { AddressGuard, type GuardPolicy } from './guard.js';
+import { sendHttp } from './http.js';
+import { Transfer } from './transfer.js';
+
+export interface NetworkPolicy extends GuardPolicy {
+  timeoutMs: number;
+  /** The only origins that credentials go to. */
+  trustedOrigins: string[];
+  clientCertificate?: SecureContext | undefined;
+  honoursRetryAfter: boolean;
+  /** Where the proxy variables are read. */
+  environment: Record<string, string | undefined>;
+}
+
+const MOST_RETRIES = 3;
+
+/** The network as one scan sees it: one deadline, one guard, one log. No method throws; a failure is a value. */
+export class Client {
+  readonly log: Exchange[] = [];
+  readonly guard: AddressGuard;
+  readonly connections: Connections;
+  readonly #startedAt = performance.now();
+  readonly #running = new Set<Transfer>();
+  readonly #sleepers = new Set<() => void>();
+  #deadline: number;
+  #closed = false;
+
+  constructor(private readonly policy: NetworkPolicy) {
+    this.guard = new AddressGuard(policy);
+    this.connections = new Connections(this.guard, policy.environment);
+    this.#deadline = this.#startedAt + policy.timeoutMs;
+  }
+
+  get remainingMs(): number {
+    return Math.max(0, this.#deadline - performance.now());
+  }
+
+  async send(request: Request, retries = 0): Promise<Fetched> {
+    const fetched = await this.#sendOnce(request);
+    const mayRetry = this.policy.honoursRetryAfter && request.repeatable && retries < MOST_RETRIES;
+    const waitMs = mayRetry ? retryAfterMs(fetched.exchange.response) : undefined;
+    if (waitMs === undefined || waitMs >= this.#timeFor(request)) return fetched;
+    await this.sleep(waitMs);
+    return this.send(request, retries + 1);
+  }
+
+  async #sendOnce(request: Request): Promise<Fetched> {
+    const startedAt = performance.now();
+    const exchange: Exchange = {
+      request: {
+        purpose: request.purpose,
+        method: request.method,
+        url: request.url,
+        headers: request.headers ?? {},
+        body: request.body,
+        isGrpc: Boolean(request.grpcMethod),
+      },
+      credentials: 'none',
+      shownCredentials: [],
+      startMs: startedAt - this.#startedAt,
+      ms: 0,
+      longestSilenceMs: 0,
+    };
+    this.log.push(exchange);
+
+    const timeoutMs = this.#timeFor(request);
+    const transfer = new Transfer(request, timeoutMs);
+    this.#running.add(transfer);
+    if (timeoutMs === 0) transfer.fail(new NetworkError('timeout', 'timed out: the deadline had passed'));
+    else this.#start(request, exchange, transfer).catch((error: unknown) => transfer.fail(error));
+    const { body, ...result } = await transfer.result;
+    this.#running.delete(transfer);
+    return { exchange: Object.assign(exchange, result, { ms: performance.now() - startedAt }), body };
+  }
+
+  /** A GET that follows redirects. Credentials stop at the first hop to another origin. */
+  async follow(request: Request, hops = 0): Promise<Fetched> {
+    const fetched = await this.send(request);
+    const url = redirectTarget(fetched.exchange);
+    if (!url) return fetched;
+    if (hops === LIMITS.redirects) {
+      const reason = `it redirects in a loop, or more than ${LIMITS.redirects} times`;
+      fetched.exchange.failure = { layer: 'redirect', reason };
+      return fetched;
+    }
+    const staysHome = new URL(url).origin === new URL(request.url).origin;
+    return this.follow({ ...request, url, credentials: staysHome ? request.credentials : undefined }, hops + 1);
+  }
+
+  /** A bare gRPC `host:port` does not say whether it wants TLS; a handshake does, and sends no message. */
+  async speaksTls(url: URL): Promise<boolean> {
+    const handshake = this.connections.open(url, { protocol: 'h2' }).then(
+      (socket) => Boolean(socket.destroy()),
+      (error: unknown) => toFailure(error).layer.endsWith('certificate'),
+    );
+    return (await this.within(handshake, LIMITS.sideRequestMs)) ?? false;
+  }
+
+  /** Whether credentials may go to a URL, or why not. */
+  async credentialScope(url: URL): Promise<Exclude<Exchange['credentials'], 'none'>> {
+    if (!this.policy.trustedOrigins.includes(url.origin)) return 'withheld-origin';
+    return url.protocol === 'https:' || (await this.guard.isLocal(url)) ? 'sent' : 'withheld-http';
+  }
+
+  /** The result of `work`, or undefined if `ms` or the deadline comes first. */
+  within<Result>(work: Promise<Result> | undefined, ms: number): Promise<Result | undefined> {
+    return new Promise((resolve, reject) => {
+      const finish = (result?: Result) => {
+        clearTimeout(timer);
+        this.#sleepers.delete(finish);
+        resolve(result);
+      };
+      const timer = setTimeout(finish, Math.min(ms, this.remainingMs));
+      this.#sleepers.add(finish);
+      work?.then(finish, reject);
+    });
+  }
+
+  async sleep(ms: number): Promise<void> {
+    await this.within(undefined, ms);
+  }
+
+  /** Brings the deadline forward to now. Last requests, which cancel our tasks, still go out. */
+  expire(): void {
+    this.#deadline = 0;
+    for (const transfer of this.#running) transfer.fail(new NetworkError('timeout', 'the scan no longer needed it'));
+    for (const wake of this.#sleepers) wake();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.expire();
+    this.connections.close();
+  }
+
+  #timeFor({ patience }: Request): number {
+    if (patience === 'last' && !this.#closed) return LIMITS.graceMs;
+    return Math.ceil(patience === 'side' ? Math.min(LIMITS.sideRequestMs, this.remainingMs) : this.remainingMs);
+  }
+
+  async #start(request: Request, exchange: Exchange, transfer: Transfer): Promise<void> {
+    const url = URL.parse(request.url);
+    if (!url || !/^https?:$/.test(url.protocol)) throw new NetworkError('guard', 'it is not an http or https URL');
+    const headers: Headers = { 'user-agent': `a2a-scan/${VERSION}`, ...request.headers };
+
+    const { credentials } = request;
+    if (credentials && (credentials.length > 0 || this.policy.clientCertificate)) {
+      exchange.credentials = await this.credentialScope(url);
+      if (exchange.credentials === 'sent') exchange.shownCredentials = attach(credentials, url, headers);
+    }
+    const identity = exchange.credentials === 'sent' ? this.policy.clientCertificate : undefined;
+
+    if (request.grpcMethod) {
+      const [{ sendGrpc }, method, socket] = await Promise.all([
+        import('./grpc.js'),
+        request.grpcMethod(),
+        this.connections.open(url, { protocol: 'h2', identity }),
+      ]);
+      if (!transfer.ended) await sendGrpc(socket, method, request, headers, transfer);
+    } else {
+      const route = await this.connections.route(url, identity);
+      if (!transfer.ended) sendHttp(route, request, headers, transfer);
+    }
+  }
+}
+
+function attach(credentials: Credential[], url: URL, headers: Headers): Exchange['shownCredentials'] {
+  return credentials.map(({ value, ...shown }) => {
+    const name = shown.name.toLowerCase();
+    if (shown.in === 'query') url.searchParams.set(shown.name, value);
+    else headers[name] = name === 'cookie' && headers.cookie ? `${headers.cookie}; ${value}` : value;
+    return shown;
+  });
+}

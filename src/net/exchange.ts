@@ -1,0 +1,112 @@
+import type { DescMethod } from '@bufbuild/protobuf';
+
+export type Headers = Record<string, string>;
+
+/** How one secret travels. `shown` stands for `value` in every output: `Bearer $A2A_SCAN_TOKEN`. */
+export interface Credential {
+  in: 'header' | 'query';
+  name: string;
+  value: string;
+  shown: string;
+}
+
+export interface Request {
+  /** What the request is for, as the exchange log shows it. */
+  purpose: string;
+  method: 'GET' | 'POST' | 'OPTIONS';
+  url: string;
+  headers?: Headers;
+  body?: string | undefined;
+  maxBytes: number;
+  /** `side`: a few seconds at most. `last`: a moment, even past the deadline. Default: until the deadline. */
+  patience?: 'side' | 'last' | undefined;
+  /** Absent for an anonymous request. When present, even empty, the client certificate goes along too. */
+  credentials?: Credential[] | undefined;
+  /** It runs no agent code, so it may be sent again when the server asks us to wait. */
+  repeatable?: boolean;
+  /** Takes each event of a streamed response, and returns true once it has seen the last one. */
+  onEvent?: ((data: string) => boolean) | undefined;
+  /** Makes it a gRPC call, whose messages travel as protobuf and are handed over as ProtoJSON. */
+  grpcMethod?: () => Promise<DescMethod>;
+}
+
+export interface Response {
+  status: number;
+  headers: Headers;
+  /** The start of the body, as text. */
+  preview: string;
+  grpcStatus?: { code: number; message: string };
+}
+
+export type FailureLayer =
+  | 'dns'
+  | 'guard'
+  | 'proxy'
+  | 'connect'
+  | 'tls'
+  | 'certificate'
+  | 'client-certificate'
+  | 'http'
+  | 'redirect'
+  | 'timeout'
+  | 'too-large';
+
+export interface Failure {
+  layer: FailureLayer;
+  /** A clause that can follow a colon: "the connection was refused". */
+  reason: string;
+}
+
+export interface TlsFacts {
+  version: string;
+  validFrom: string;
+  validTo: string;
+}
+
+/** One request and what came of it. A body that broke off leaves both a response and a failure. */
+export interface Exchange {
+  request: Pick<Request, 'purpose' | 'method' | 'url' | 'body'> & { headers: Headers; isGrpc: boolean };
+  credentials: 'none' | 'sent' | 'withheld-origin' | 'withheld-http';
+  shownCredentials: Omit<Credential, 'value'>[];
+  response?: Response | undefined;
+  failure?: Failure | undefined;
+  startMs: number;
+  ms: number;
+  /** The longest wait for a next byte, which is what clients time out on. */
+  longestSilenceMs: number;
+}
+
+/** The body stands apart, so that evidence can keep the exchange and let the bytes go. */
+export interface Fetched {
+  exchange: Exchange;
+  body: Uint8Array;
+}
+
+export function isSuccess(response: Response | undefined): response is Response {
+  return response !== undefined && response.status >= 200 && response.status < 300;
+}
+
+export function mediaType(response: Response | undefined): string {
+  return response?.headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
+}
+
+export function isJsonType(type: string): boolean {
+  return type === 'application/json' || type.endsWith('+json');
+}
+
+export function redirectTarget({ request, response }: Exchange): string | undefined {
+  const location = response?.headers.location;
+  if (!location || ![301, 302, 303, 307, 308].includes(response.status)) return undefined;
+  return URL.parse(location, request.url)?.href;
+}
+
+export function retryAfterMs(response: Response | undefined): number | undefined {
+  const value = response?.headers['retry-after'];
+  if (!value || ![429, 503].includes(response.status)) return undefined;
+  const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}
+
+export function bodyText(body: Uint8Array): string {
+  return new TextDecoder().decode(body);
+}

@@ -1,0 +1,39 @@
+import type { Failure, FailureLayer } from './exchange.js';
+
+/** Carries a failure through code that can only throw. */
+export class NetworkError extends Error {
+  constructor(
+    readonly layer: FailureLayer,
+    reason: string,
+  ) {
+    super(reason);
+  }
+}
+
+const KNOWN_CODES: [RegExp, FailureLayer, string][] = [
+  [/^(ENOTFOUND|ENODATA)$/, 'dns', 'DNS has no address for the name'],
+  [/^(EAI_|ESERVFAIL)/, 'dns', 'the DNS lookup failed'],
+  [/^ECONNREFUSED$/, 'connect', 'the connection was refused'],
+  [/^(E(HOST|NET)UNREACH|EADDRNOTAVAIL|ETIMEDOUT)$/, 'connect', 'there is no route to the host'],
+  [/^CERT_HAS_EXPIRED$/, 'certificate', 'the certificate has expired'],
+  [/^CERT_NOT_YET_VALID$/, 'certificate', 'the certificate is not valid yet'],
+  [/ALTNAME_INVALID$/, 'certificate', 'the certificate is for another name'],
+  [/SELF_SIGNED/, 'certificate', 'the certificate is untrusted: it is self-signed'],
+  [/^UNABLE_TO_/, 'certificate', 'the certificate is untrusted: its issuer is unknown or its chain incomplete'],
+  [/ALERT_(CERTIFICATE_|BAD_CERTIFICATE|UNKNOWN_CA)/, 'client-certificate', 'TLS wants a valid client certificate'],
+  [/^CERT_|^INVALID_(CA|PURPOSE)$/, 'certificate', 'the certificate is untrusted'],
+  [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'tls', 'the port does not speak TLS'],
+  [/^ERR_(SSL|TLS)_|^EPROTO$/, 'tls', 'the TLS handshake failed'],
+  [/^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$/, 'http', 'the server hung up'],
+  [/CONTENT_LENGTH_MISMATCH$/, 'http', 'the body does not match its Content-Length'],
+  [/HEADERS_OVERFLOW$/, 'http', 'the response headers are too large'],
+  [/^HPE_|^HTTPParserError$/, 'http', 'the answer is not HTTP/1.1'],
+  [/^Z_|^ERR__ERROR_/, 'http', 'the body does not match its Content-Encoding'],
+];
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof NetworkError) return { layer: error.layer, reason: error.message };
+  const { code, name, message } = error as NodeJS.ErrnoException;
+  const known = KNOWN_CODES.find(([pattern]) => pattern.test(code ?? name));
+  return known ? { layer: known[1], reason: known[2] } : { layer: 'http', reason: message };
+}

@@ -1,0 +1,63 @@
+import type { Grade, ProbeLevel, Report } from './report/types.js';
+
+/** The command's flags in camelCase. An option that the command lets you repeat takes one value or a list. */
+export interface ScanOptions {
+  /** How far to call the agent. Default: `message` for a remote target, `ping` in a list, `none` for a file. */
+  probe?: ProbeLevel | undefined;
+  /** The text to send instead of the greeting. */
+  message?: string | undefined;
+  /** A data part to send: an object, or its JSON. */
+  data?: string | object | undefined;
+  /** The answer's text must match. */
+  expect?: string | RegExp | undefined;
+  /** Also send each skill's first example. */
+  skills?: boolean | undefined;
+  /** Call this instead of the URL that the card names. */
+  endpoint?: string | undefined;
+  /** `HOST:PORT:ADDRESS`, as in curl. */
+  resolve?: string | string[] | undefined;
+  /** `Name: value`. Sent only to origins that you named. */
+  header?: string | string[] | undefined;
+  /** Goes where the card's security scheme asks for it. */
+  token?: string | undefined;
+  /** OAuth 2 client credentials. */
+  clientId?: string | undefined;
+  clientSecret?: string | undefined;
+  /** Paths of a PEM client certificate and its key, for mutual TLS. */
+  cert?: string | undefined;
+  key?: string | undefined;
+  /** More origins that may receive credentials. */
+  trustOrigin?: string | string[] | undefined;
+  /** The browser origin for the CORS checks. When it is given, a CORS failure is an error. */
+  origin?: string | undefined;
+  /** The path or URL of keys that the card must be signed with. */
+  jwks?: string | undefined;
+  /** The deadline for one target, in seconds. Default: 60. */
+  timeout?: number | undefined;
+  /** Wait this many seconds for an agent that is starting. */
+  wait?: number | undefined;
+  /** The least severity that fails the gate. Default: `error`. */
+  failOn?: 'error' | 'warning' | 'never' | undefined;
+  minGrade?: Grade | undefined;
+  requireCallable?: boolean | undefined;
+  allowNoCard?: boolean | undefined;
+  /** Ids of rules whose findings the gate accepts. */
+  ignore?: string | string[] | undefined;
+  /** Earlier reports whose findings the gate accepts, or the path of a file that holds them. */
+  baseline?: string | Report | Report[] | undefined;
+  /** Lets list targets and probed files lead to private addresses. */
+  allowPrivate?: boolean | undefined;
+  /** The target is someone else's text, and is treated like a line of a list: never a file, and pinged by default. */
+  untrusted?: boolean | undefined;
+  /** Adds headers and bodies to the report's exchanges, and the card's text. */
+  verbose?: boolean | undefined;
+  /** Adds the card's text to the report, unless it took credentials to fetch it. */
+  cardSource?: boolean | undefined;
+  /** Stops the scan: tasks that it started are cancelled, and the promise rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface ListOptions extends ScanOptions {
+  /** How many targets to scan at once. Default: 32. */
+  concurrency?: number | undefined;
+}

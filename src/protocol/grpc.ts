@@ -1,0 +1,68 @@
+import type { JsonObject } from '../json/values.js';
+import type { Response } from '../net/exchange.js';
+import { agentError, reasonIn } from './errors.js';
+import { PROTO_03_PAYLOAD, PROTO_1_PAYLOAD } from './payloads.js';
+import { METHODS_1, PUSH_CONFIG_ID, paramsOf, serviceHeaders } from './requests.js';
+import type { Dialect, Endpoint, ErrorName, Operation, Unwrapped } from './types.js';
+
+const NAME_OF_STATUS: Record<number, ErrorName> = {
+  2: 'internal',
+  3: 'invalid-params',
+  5: 'task-not-found',
+  9: 'unsupported',
+  12: 'no-method',
+  13: 'internal',
+};
+
+/** The gRPC statuses that say what an HTTP status would. */
+export const HTTP_STATUS_OF_GRPC: Record<number, number> = { 7: 403, 8: 429, 14: 503, 16: 401 };
+
+function unwrap(json: unknown, { grpcStatus, headers, status }: Response): Unwrapped | undefined {
+  if (!grpcStatus) return status === 200 ? { result: json, problems: [], quirks: [] } : undefined;
+  const reason = reasonIn(Buffer.from(headers['grpc-status-details-bin'] ?? '', 'base64').toString('latin1'));
+  return { error: agentError(NAME_OF_STATUS[grpcStatus.code] ?? 'other', { ...grpcStatus, reason }) };
+}
+
+function grpcDialect(
+  base: Pick<Dialect, 'version' | 'payload'>,
+  service: string,
+  methods: typeof METHODS_1,
+  params: (operation: Operation, endpoint: Endpoint) => JsonObject,
+): Dialect {
+  return {
+    ...base,
+    binding: 'GRPC',
+    resultPointer: '',
+    label: (name) => `${service}/${methods[name]}`,
+    request: (operation, endpoint) => ({
+      method: 'POST',
+      // gRPC clients take only the host and port from an address.
+      url: `${new URL(endpoint.url).origin}/${service}/${methods[operation.name]}`,
+      headers: serviceHeaders(base.version, endpoint),
+      body: JSON.stringify(params(operation, endpoint)),
+      grpcMethod: async () => (await import('./grpc-wire.js')).describeMethod(base.version, methods[operation.name]),
+    }),
+    unwrap,
+  };
+}
+
+export const GRPC_03 = grpcDialect(
+  { version: '0.3', payload: PROTO_03_PAYLOAD },
+  'a2a.v1.A2AService',
+  { ...METHODS_1, subscribe: 'TaskSubscription', extendedCard: 'GetAgentCard' },
+  (operation) => {
+    if (!('id' in operation)) return paramsOf(operation, PROTO_03_PAYLOAD);
+    const { name, id, ...rest } = operation;
+    return {
+      name: `tasks/${id}${name === 'getPushConfig' ? `/pushNotificationConfigs/${PUSH_CONFIG_ID}` : ''}`,
+      ...rest,
+    };
+  },
+);
+
+export const GRPC_1 = grpcDialect(
+  { version: '1.0', payload: PROTO_1_PAYLOAD },
+  'lf.a2a.v1.A2AService',
+  METHODS_1,
+  (operation, { tenant }) => ({ tenant, ...paramsOf(operation, PROTO_1_PAYLOAD) }),
+);

@@ -1,0 +1,141 @@
+import { fieldOf } from '../json/faults.js';
+import { asObject, camelCase, isObject, type JsonObject } from '../json/values.js';
+import type { Content, Payload, Reply, SendOperation } from './types.js';
+
+const REPLY_TYPES: Reply['type'][] = ['task', 'message', 'statusUpdate', 'artifactUpdate'];
+
+const KINDS: Record<Reply['type'], string> = {
+  task: 'task',
+  message: 'message',
+  statusUpdate: 'status-update',
+  artifactUpdate: 'artifact-update',
+};
+
+/** What an object was meant to be, whatever it calls itself. */
+function intendedType(body: JsonObject): Reply['type'] | undefined {
+  if ('artifact' in body) return 'artifactUpdate';
+  if ('taskId' in body && 'status' in body && !('id' in body)) return 'statusUpdate';
+  if ('status' in body || 'artifacts' in body) return 'task';
+  return ['parts', 'messageId', 'role'].some((key) => key in body) ? 'message' : undefined;
+}
+
+function wrapperOf(result: JsonObject): Reply['type'] | undefined {
+  return REPLY_TYPES.find((type) => isObject(result[type]));
+}
+
+function messageIds({ contextId, taskId }: SendOperation) {
+  return { messageId: crypto.randomUUID(), contextId, taskId };
+}
+
+function parts({ text, data }: Content, asTextPart: (text: string) => object, asDataPart: (data: object) => object) {
+  return [text === undefined ? [] : asTextPart(text), data === undefined ? [] : asDataPart(data)].flat();
+}
+
+/** 0.2 and 0.3 on JSON-RPC: every object names its `kind`. */
+export const KIND_PAYLOAD: Payload = {
+  sendParams: (operation) => ({
+    message: {
+      kind: 'message',
+      ...messageIds(operation),
+      role: 'user',
+      parts: parts(
+        operation.content,
+        (text) => ({ kind: 'text', text }),
+        (data) => ({ kind: 'data', data }),
+      ),
+    },
+    // Early 0.2 servers require the output modes whenever there is a configuration. None means any.
+    configuration: { blocking: true, acceptedOutputModes: [], historyLength: operation.historyLength },
+  }),
+  loadValidator: () => import('../generated/reply-0.3.js'),
+  frame(result) {
+    if (Object.values(KINDS).includes(String(result.kind))) return { value: result };
+    const wrapper = wrapperOf(result);
+    const type = intendedType(result);
+    if (wrapper && !type) {
+      return { value: {}, problem: `result.${wrapper} is the 1.0 form; in 0.3 the result is the ${wrapper} itself` };
+    }
+    if (!type) return { value: {}, problem: 'result is neither a Task nor a Message' };
+    const problem = `result.kind ${result.kind === undefined ? 'is missing; it ' : ''}must be "${KINDS[type]}"`;
+    return { value: { ...result, kind: KINDS[type] }, problem };
+  },
+  tolerates: ({ kind, pointer }) => kind === 'null' || (kind === 'missing' && fieldOf(pointer) === 'kind'),
+  open: (value) => ({ type: REPLY_TYPES.find((type) => KINDS[type] === value.kind) ?? 'task', body: value }),
+};
+
+/** ProtoJSON: the type is a wrapper key, and parsers fill in whatever is left out. */
+const PROTO_JSON: Pick<Payload, 'frame' | 'tolerates' | 'open'> = {
+  frame(served, isBareTask) {
+    const found = new Set<string>();
+    const result = asObject(camelCased(served, found));
+    const quirk = found.size > 0 ? { quirk: `${[...found][0]} is in snake_case` } : {};
+    if (isBareTask) return { value: { task: result }, ...quirk };
+    const type = intendedType(result);
+    if (wrapperOf(result) && !type) return { value: result, ...quirk };
+    const problem = type
+      ? `the ${type} is not wrapped: the result must be { "${type}": … }`
+      : 'the result holds neither "task" nor "message"';
+    return { value: {}, problem };
+  },
+  tolerates: ({ kind, pointer, near }) =>
+    kind === 'null' ||
+    (kind === 'missing' && !near && !['id', 'status', 'state', 'artifact'].includes(fieldOf(pointer))),
+  open(value) {
+    const type = wrapperOf(value) ?? 'task';
+    return { type, body: asObject(value[type]) };
+  },
+};
+
+const PROTO_NAMES =
+  /^((message|context|task|artifact)_id|(status|artifact)_update|last_chunk|m(edia|ime)_type|reference_task_ids)$/;
+
+/** ProtoJSON parsers also accept the proto's own field names. Changes `value` in place. */
+function camelCased(value: unknown, found: Set<string>): unknown {
+  if (Array.isArray(value)) for (const item of value) camelCased(item, found);
+  if (!isObject(value)) return value;
+  for (const [key, field] of Object.entries(value)) {
+    if (key !== 'metadata' && key !== 'data') camelCased(field, found);
+    if (!PROTO_NAMES.test(key)) continue;
+    found.add(key);
+    value[camelCase(key)] = field;
+    delete value[key];
+  }
+  return value;
+}
+
+/** 0.3 on HTTP+JSON and gRPC. */
+export const PROTO_03_PAYLOAD: Payload = {
+  ...PROTO_JSON,
+  sendParams: (operation) => ({
+    message: {
+      ...messageIds(operation),
+      role: 'ROLE_USER',
+      content: parts(
+        operation.content,
+        (text) => ({ text }),
+        (data) => ({ data: { data } }),
+      ),
+    },
+    configuration: { blocking: true, historyLength: operation.historyLength },
+  }),
+  loadValidator: () => import('../generated/reply-0.3-proto.js'),
+};
+
+/** 1.0 on every binding. */
+export const PROTO_1_PAYLOAD: Payload = {
+  ...PROTO_JSON,
+  sendParams: (operation) => ({
+    message: {
+      ...messageIds(operation),
+      role: 'ROLE_USER',
+      parts: parts(
+        operation.content,
+        (text) => ({ text }),
+        (data) => ({ data }),
+      ),
+    },
+    configuration: operation.historyLength === undefined ? undefined : { historyLength: operation.historyLength },
+  }),
+  loadValidator: () => import('../generated/reply-1.0.js'),
+  tolerates: (fault) => fault.kind === 'unknown' || PROTO_JSON.tolerates(fault),
+};

@@ -1,0 +1,111 @@
+import { describeFault, type Fault, findFaults, type Validator } from '../json/faults.js';
+import { pathOf, patternOf } from '../json/pointer.js';
+import { asList, asObject, asText, isObject, type JsonObject } from '../json/values.js';
+import type { Dialect, Outcome, Reply, TaskState, Unwrapped } from './types.js';
+
+const MOST_PROBLEMS = 6;
+
+/** Holds a result to its schema, and reads it into the form that all dialects share. */
+export function readReply(
+  dialect: Dialect,
+  validate: Validator,
+  unwrapped: Extract<Unwrapped, { result: unknown }>,
+  isBareTask = false,
+): Extract<Outcome, { kind: 'reply' | 'invalid' }> {
+  const { payload } = dialect;
+  const { value, problem, quirk } = payload.frame(asObject(unwrapped.result), isBareTask);
+  const isReadable = Object.keys(value).length > 0;
+  const faults = isReadable ? findFaults(validate, value) : [];
+
+  const describe = (chosen: Fault[]) => {
+    const onePerPlace = new Map(
+      chosen
+        .slice(0, 200)
+        .reverse()
+        .map((fault) => [patternOf(fault.pointer), fault]),
+    );
+    return [...onePerPlace.values()]
+      .reverse()
+      .slice(0, MOST_PROBLEMS)
+      .map((fault) => {
+        const pointer = isBareTask ? fault.pointer.replace(/^\/task/, '') : fault.pointer;
+        return describeFault(fault, pathOf(dialect.resultPointer + pointer) || 'the body');
+      });
+  };
+  const problems = [
+    ...unwrapped.problems,
+    ...(problem ? [problem] : []),
+    ...describe(faults.filter((fault) => !payload.tolerates(fault))),
+  ];
+  if (!isReadable) return { kind: 'invalid', problems };
+
+  const { type, body } = payload.open(value);
+  const reply = normalForm(type, body);
+  if (problems.length > 0) return { kind: 'invalid', problems, reply };
+  return { kind: 'reply', reply, quirks: [...unwrapped.quirks, ...(quirk ? [quirk] : []), ...describe(faults)] };
+}
+
+function normalForm(type: Reply['type'], body: JsonObject): Reply {
+  const status = asObject(body.status);
+  const statusText = textOf(status.message);
+  const artifact = asObject(body.artifact);
+  const history = asList(body.history);
+  const said = [...asList(body.artifacts).map(textOf), textOf(artifact), statusText, textOf(body)].filter(Boolean);
+  return {
+    type,
+    taskId: asText(type === 'task' ? body.id : body.taskId),
+    contextId: asText(body.contextId),
+    state: 'status' in body ? stateOf(status.state) : undefined,
+    text: said.length > 0 ? said.join('\n') : textOf(history.findLast((entry) => roleOf(entry) === 'agent')),
+    statusText,
+    metadata: { ...asObject(body.metadata), ...asObject(asObject(status.message).metadata) },
+    role: roleOf(body),
+    timestamp: asText(status.timestamp),
+    historyLength: history.length,
+    final: typeof body.final === 'boolean' ? body.final : undefined,
+    chunk:
+      type === 'artifactUpdate'
+        ? {
+            artifactId: asText(artifact.artifactId) ?? '',
+            append: body.append === true,
+            parts: asList(artifact.parts).length,
+          }
+        : undefined,
+  };
+}
+
+function roleOf(message: unknown): string | undefined {
+  return asText(asObject(message).role)?.toLowerCase().replace('role_', '');
+}
+
+function stateOf(state: unknown): TaskState {
+  const name = (asText(state) ?? '').toLowerCase().replace('task_state_', '').replace('_', '-').replace('lled', 'led');
+  return (name === '' || name === 'unspecified' ? 'unknown' : name) as TaskState;
+}
+
+/** The text and data parts of a message or an artifact. */
+function textOf(holder: unknown): string {
+  if (!isObject(holder)) return '';
+  return asList(holder.parts ?? holder.content)
+    .map(asObject)
+    .map((part) => {
+      const data = part.kind === undefined && 'content' in holder ? asObject(part.data).data : part.data;
+      return asText(part.text) ?? JSON.stringify(data ?? undefined);
+    })
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function isRunning(state: TaskState | undefined): boolean {
+  return state === 'submitted' || state === 'working' || state === 'unknown';
+}
+
+/** Running, or waiting for the caller: either way it holds the agent's resources. */
+export function isOpen(state: TaskState | undefined): boolean {
+  return isRunning(state) || state === 'input-required' || state === 'auth-required';
+}
+
+/** A message, or a task that is completed, needs input or was rejected. */
+export function isAnswer(reply: Reply): boolean {
+  return reply.type === 'message' || ['completed', 'input-required', 'rejected'].includes(reply.state ?? '');
+}

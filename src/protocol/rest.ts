@@ -1,0 +1,83 @@
+import { asObject, asText, isObject } from '../json/values.js';
+import { isSuccess, type Response } from '../net/exchange.js';
+import { agentError, nameOfJsonRpcCode, reasonInDetails } from './errors.js';
+import { PROTO_03_PAYLOAD, PROTO_1_PAYLOAD } from './payloads.js';
+import { httpHeaders, PUSH_CONFIG_ID, paramsOf } from './requests.js';
+import type { Dialect, ErrorName, Operation, Payload, Unwrapped } from './types.js';
+
+type Routes = Record<Operation['name'], ['GET' | 'POST', path: string]>;
+
+const ROUTES: Routes = {
+  send: ['POST', '/message:send'],
+  emptySend: ['POST', '/message:send'],
+  stream: ['POST', '/message:stream'],
+  getTask: ['GET', '/tasks/{id}'],
+  cancelTask: ['POST', '/tasks/{id}:cancel'],
+  subscribe: ['POST', '/tasks/{id}:subscribe'],
+  listTasks: ['GET', '/tasks'],
+  getPushConfig: ['GET', `/tasks/{id}/pushNotificationConfigs/${PUSH_CONFIG_ID}`],
+  extendedCard: ['GET', '/extendedAgentCard'],
+};
+
+const NAME_OF_STATUS: Record<number, ErrorName> = {
+  409: 'not-cancelable',
+  415: 'content-type',
+  500: 'internal',
+  501: 'unsupported',
+};
+
+/** Errors come as `{ code, message }`, `{ message }` or `{ error: { code, status, message, details } }`. */
+function unwrap(json: unknown, response: Response): Unwrapped | undefined {
+  if (!isObject(json) || 'jsonrpc' in json) return undefined;
+  const isStatusShaped = isObject(json.error);
+  if (isSuccess(response) && !isStatusShaped && !nameOfJsonRpcCode(json.code)) {
+    return { result: json, problems: [], quirks: [] };
+  }
+  const { code, message, detail, details, data } = isStatusShaped ? asObject(json.error) : json;
+  const sent = { code: response.status, message: message ?? detail ?? json.error, data: details ?? data };
+  const error = agentError(nameOfJsonRpcCode(code) ?? NAME_OF_STATUS[response.status] ?? 'other', {
+    ...sent,
+    reason: reasonInDetails(details),
+  });
+  if (error.name === 'other' && response.status === 400 && asText(message)) error.name = 'invalid-params';
+  return error.name === 'other' && !isSuccess(response) ? undefined : { error: { ...error, isStatusShaped } };
+}
+
+function restDialect(version: Dialect['version'], payload: Payload, prefix: string, routes: Routes): Dialect {
+  return {
+    binding: 'HTTP+JSON',
+    version,
+    payload,
+    resultPointer: '',
+    label: (name) => `${routes[name][0]} ${prefix}${routes[name][1]}`,
+    request(operation, endpoint) {
+      const [method, path] = routes[operation.name];
+      const { id: _id, ...params } = operation.name === 'getPushConfig' ? { id: '' } : paramsOf(operation, payload);
+      const tenant = version === '1.0' && endpoint.tenant ? `/${encodeSegment(endpoint.tenant)}` : '';
+      const url = new URL(endpoint.url);
+      const route = 'id' in operation ? path.replace('{id}', () => encodeSegment(operation.id)) : path;
+      url.pathname = `${url.pathname.replace(/\/$/, '')}${tenant}${prefix}${route}`;
+
+      const { 'content-type': contentType, ...headers } = httpHeaders(version, endpoint, operation);
+      if (method === 'POST') {
+        return {
+          method,
+          url: url.href,
+          headers: { 'content-type': contentType, ...headers },
+          body: JSON.stringify(params),
+        };
+      }
+      for (const [name, value] of Object.entries(params)) url.searchParams.set(name, String(value));
+      return { method, url: url.href, headers };
+    },
+    unwrap,
+  };
+}
+
+function encodeSegment(text: string): string {
+  // By way of UTF-8, which has no lone surrogates for `encodeURIComponent` to throw on.
+  return encodeURIComponent(Buffer.from(text).toString());
+}
+
+export const REST_03 = restDialect('0.3', PROTO_03_PAYLOAD, '/v1', { ...ROUTES, extendedCard: ['GET', '/card'] });
+export const REST_1 = restDialect('1.0', PROTO_1_PAYLOAD, '', ROUTES);

@@ -1,0 +1,7 @@
+import type { Format } from '../format.js';
+import { renderReport } from './report.js';
+
+export const text: Format = (view) => {
+  let count = 0;
+  return { add: (report) => (count++ > 0 ? '\n' : '') + renderReport(report, view), end: () => '' };
+};

@@ -1,0 +1,140 @@
+/** The report, as `schemas/report.schema.json` describes it. Every string in it is printable and free of secrets. */
+
+export type ProbeLevel = 'none' | 'ping' | 'message' | 'full';
+export type Severity = 'error' | 'warning' | 'info';
+export type Category = 'discovery' | 'card' | 'endpoint' | 'browser' | 'trust' | 'conformance';
+export type InterfaceVerdict = 'callable' | 'broken' | 'unverified';
+export type Verdict = InterfaceVerdict | 'no-card' | 'unreachable';
+export type Grade = 'A+' | 'A' | 'B' | 'C' | 'D' | 'F';
+
+export interface Report {
+  schemaVersion: 1;
+  /** `rubric` changes whenever the same findings would score differently. */
+  tool: { name: string; version: string; rubric: number };
+  target: string;
+  source: 'remote' | 'file' | 'input';
+  probe: ProbeLevel;
+  startedAt: string;
+  ms: number;
+  passed: boolean;
+  /** Why the gate failed; empty when it passed. */
+  gate: string[];
+  verdict: Verdict;
+  /** The verdict as a clause that follows the target's name. */
+  summary: string;
+  grade: Grade | null;
+  score: number | null;
+  /** The fault that holds the grade down, whatever else is right. */
+  cap: { grade: Grade; cause: string } | null;
+  /** A category's score is null when none of its checks ran. */
+  categories: { id: Category; score: number | null }[];
+  card: CardSummary | null;
+  interfaces: InterfaceResult[];
+  /** Worst first. */
+  findings: Finding[];
+  /** Findings of the baseline that are gone. */
+  resolved: { rule: string; subjects: string[] }[];
+  signatures: SignatureResult[];
+  clients: ClientResult[];
+  tls: { version: string; expires: string } | null;
+  /** What a site without a card publishes instead. */
+  offers: { kind: string; url: string }[];
+  checks: { passed: string[]; notTested: { rule: string; reason: string }[] };
+  exchanges: ExchangeRecord[];
+}
+
+export interface CardSummary {
+  url: string | null;
+  name: string | null;
+  version: string | null;
+  protocolVersions: string[];
+  skillCount: number;
+  /** The first thousand. */
+  skills: SkillSummary[];
+  /** The card's text, when it was asked for. */
+  source?: string;
+}
+
+export interface SkillSummary {
+  id: string;
+  name: string;
+  /** With the `skills` option. */
+  result?: { status: 'answered' | 'failed' | 'not-tested'; detail: string };
+}
+
+export interface InterfaceResult {
+  url: string;
+  /** Where the call went, when `endpoint` replaced the URL. */
+  calledUrl?: string;
+  binding: string;
+  protocolVersion: string;
+  tenant?: string;
+  preferred: boolean;
+  verdict: InterfaceVerdict;
+  /** What happened, in a few words. */
+  status: string;
+  /** `state` is the task's, or "message". */
+  reply: { state: string; excerpt: string; ms: number } | null;
+  stream?: { events: number; firstEventMs: number | null; state: string | null };
+}
+
+export interface Finding {
+  rule: string;
+  category: Category;
+  severity: Severity;
+  /** What was found. */
+  message: string;
+  /** Who it breaks, and the proof. */
+  detail?: string;
+  fix: string;
+  /** Into the card as served. For a missing field, `line` and `column` give the object that lacks it. */
+  pointer?: string;
+  line?: number;
+  column?: number;
+  /** The card's text at that place. */
+  excerpt?: string;
+  /** How many repeats are folded into this finding. */
+  count: number;
+  /** The skill ids, interface URLs or fields that it is about. */
+  subjects: string[];
+  /** A shell command that shows it. */
+  curl?: string;
+  /** `a2a-scan fix` can repair it. */
+  repairable?: boolean;
+  /** Why the gate lets it pass. */
+  accepted?: 'ignored' | 'baseline';
+}
+
+export interface SignatureResult {
+  kid: string | null;
+  status: 'valid' | 'invalid' | 'unverified';
+  alg: string | null;
+  /** The canonical form that matched. */
+  form: string | null;
+  /** `pinned` for the user's own keys, else the URL that the card pointed to. */
+  keySource: string | null;
+}
+
+export interface ClientResult {
+  id: string;
+  status: 'works' | 'fails' | 'unknown';
+  reason: string;
+  /** The client option or card change that helps. */
+  help?: string;
+  /** The release whose behaviour this predicts. */
+  measuredOn?: string;
+}
+
+export interface ExchangeRecord {
+  purpose: string;
+  method: string;
+  url: string;
+  status: number | null;
+  error?: string;
+  authenticated: boolean;
+  startMs: number;
+  ms: number;
+  /** With `verbose`. Bodies are cut at 4 KiB. */
+  request?: { headers: Record<string, string>; body: string };
+  response?: { headers: Record<string, string>; body: string };
+}

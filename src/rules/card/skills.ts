@@ -1,0 +1,117 @@
+import { childPointer } from '../../json/pointer.js';
+import { asList } from '../../json/values.js';
+import { listOf, quote } from '../../text/phrases.js';
+import { cardRule, type Hit, hitIf, type Rule } from '../rule.js';
+
+const MEDIA_TYPE_OF: Record<string, string> = {
+  text: 'text/plain',
+  markdown: 'text/markdown',
+  html: 'text/html',
+  json: 'application/json',
+  data: 'application/json',
+};
+
+export const skillRules: Rule[] = [
+  cardRule({
+    id: 'skills-empty',
+    severity: 'warning',
+    spec: '4.4.5',
+    summary: 'The card lists no skills',
+    explanation:
+      'Other agents and directories choose an agent by its skills. With none, they have no reason to call it.',
+    check: ({ value, faults }) =>
+      hitIf(
+        Array.isArray(value.skills)
+          ? value.skills.length === 0
+          : faults.some(
+              ({ pointer, kind, version }) => pointer === '/skills' && kind === 'missing' && version === '1.0',
+            ),
+        () => ({
+          message: 'The card lists no skills',
+          detail: 'Other agents choose whom to call by its skills.',
+          fix: 'Add a skill with an id, a name, a description, tags and an example.',
+          pointer: '/skills',
+        }),
+      ),
+  }),
+  cardRule({
+    id: 'skill-duplicate-id',
+    severity: 'error',
+    spec: '4.4.5',
+    summary: 'Two skills have the same id',
+    explanation: 'Callers and directories index skills by id, so one of the two is lost.',
+    check({ skills }) {
+      const seen = new Set<string>();
+      return skills.flatMap(({ id, pointer }): Hit[] => {
+        if (id === undefined) return [];
+        const isRepeat = seen.has(id);
+        seen.add(id);
+        return hitIf(isRepeat, () => ({
+          message: `The skill id ${quote(id, 60)} is used more than once`,
+          fix: 'Give each skill an id of its own.',
+          pointer: `${pointer}/id`,
+          subjects: [id],
+        }));
+      });
+    },
+  }),
+  cardRule({
+    id: 'modes-not-media-types',
+    severity: 'warning',
+    spec: '4.4.1',
+    summary: 'An input or output mode is not a media type',
+    explanation:
+      'Modes are media types such as text/plain. Many samples write "text", which some platforms refuse and no content negotiation matches.',
+    check({ value, skills }) {
+      const lists = [
+        ...['defaultInputModes', 'defaultOutputModes'].map((field) => ({ pointer: `/${field}`, modes: value[field] })),
+        ...skills.flatMap(({ pointer, fields }) =>
+          ['inputModes', 'outputModes'].map((field) => ({ pointer: `${pointer}/${field}`, modes: fields[field] })),
+        ),
+      ];
+      const wrong = lists.flatMap(({ pointer, modes }) =>
+        asList(modes)
+          .slice(0, 100)
+          .flatMap((mode, index) =>
+            typeof mode === 'string' && !mode.includes('/') ? [{ mode, pointer: childPointer(pointer, index) }] : [],
+          ),
+      );
+      const modes = [...new Set(wrong.map(({ mode }) => mode))];
+      return hitIf(wrong.length > 0, () => {
+        const known = modes.filter((mode) => Object.hasOwn(MEDIA_TYPE_OF, mode.toLowerCase())).slice(0, 4);
+        return {
+          message: `Modes are not media types: ${listOf(
+            modes.slice(0, 50).map((mode) => quote(mode, 30)),
+            5,
+          )}`,
+          detail: 'Callers that match on media types, such as Gemini Enterprise, refuse them.',
+          fix:
+            known.length > 0
+              ? `Write ${listOf(known.map((mode) => `"${MEDIA_TYPE_OF[mode.toLowerCase()]}" for "${mode}"`))}.`
+              : 'Write media types, such as "text/plain" or "application/json".',
+          pointer: wrong[0]?.pointer,
+          subjects: modes,
+          count: wrong.length,
+        };
+      });
+    },
+  }),
+  cardRule({
+    id: 'extension-required',
+    severity: 'info',
+    spec: '4.6.1',
+    summary: 'Callers must support an extension',
+    explanation:
+      'A client that does not activate a required extension is refused, which is as designed. Our calls activate each one by its header.',
+    check: ({ requiredExtensions }) =>
+      hitIf(requiredExtensions.length > 0, () => ({
+        message: `Callers must activate ${listOf(
+          requiredExtensions.slice(0, 20).map((uri) => quote(uri, 100)),
+          3,
+        )}`,
+        detail: 'A client in its default configuration does not, and may be refused.',
+        fix: 'If the agent can work without it, set "required": false.',
+        pointer: '/capabilities/extensions',
+      })),
+  }),
+];

@@ -1,0 +1,62 @@
+import type { Category } from '../report/types.js';
+import { nearest } from '../text/nearest.js';
+import { quote } from '../text/phrases.js';
+import { UsageError } from '../usage-error.js';
+import { browserRules } from './browser.js';
+import { schemaRules } from './card/schema.js';
+import { skillRules } from './card/skills.js';
+import { urlRules } from './card/urls.js';
+import { versionRules } from './card/versions.js';
+import { conformanceRules } from './conformance.js';
+import { contentRules } from './discovery/content.js';
+import { reachRules } from './discovery/reach.js';
+import { servingRules } from './discovery/serving.js';
+import { capabilityRules } from './endpoint/capabilities.js';
+import { protocolRules } from './endpoint/protocol.js';
+import { leakRule, replyRules } from './endpoint/replies.js';
+import { streamingRules } from './endpoint/streaming.js';
+import { transportRules } from './endpoint/transport.js';
+import type { CategorisedRule, Rule } from './rule.js';
+import { authRules } from './trust/auth.js';
+import { cardTextRules } from './trust/card-text.js';
+import { extendedCardRules } from './trust/extended-card.js';
+import { paymentRules } from './trust/payment.js';
+import { schemeRules } from './trust/schemes.js';
+import { signatureRules } from './trust/signatures.js';
+import { tlsRules } from './trust/tls.js';
+
+const BY_CATEGORY: Record<Category, Rule[]> = {
+  discovery: [...reachRules, ...contentRules, ...servingRules],
+  card: [...schemaRules, ...versionRules, ...urlRules, ...skillRules],
+  endpoint: [...transportRules, ...protocolRules, ...replyRules, ...streamingRules, ...capabilityRules],
+  browser: browserRules,
+  trust: [
+    ...authRules,
+    ...schemeRules,
+    ...extendedCardRules,
+    ...paymentRules,
+    ...signatureRules,
+    ...cardTextRules,
+    leakRule,
+    ...tlsRules,
+  ],
+  conformance: conformanceRules,
+};
+
+export const CATEGORIES = Object.keys(BY_CATEGORY) as Category[];
+
+export const RULES: CategorisedRule[] = CATEGORIES.flatMap((category) =>
+  BY_CATEGORY[category].map((rule) => ({ ...rule, category })),
+);
+
+const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
+
+/** Throws a usage error, with a suggestion, for an id that is none of ours. */
+export function ruleById(id: string): CategorisedRule {
+  const rule = BY_ID.get(id);
+  if (rule) return rule;
+  const near = nearest(id, BY_ID.keys()) ?? [...BY_ID.keys()].find((known) => known.includes(id.toLowerCase()));
+  throw new UsageError(
+    `There is no rule ${quote(id, 60)}. ${near ? `Did you mean ${near}?` : '"a2a-scan explain" lists them.'}`,
+  );
+}

@@ -1,0 +1,127 @@
+import type { Evidence, Found, Lookup } from '../../gather/evidence.js';
+import type { FailureLayer } from '../../net/exchange.js';
+import { clip, sentences } from '../../text/phrases.js';
+import { adviceFor } from '../advice.js';
+import type { Hit, Rule } from '../rule.js';
+import { botWallHit } from '../endpoint/calls.js';
+
+/** Raises a hit when the search ended in this kind of result, and passes when it ended in a card. */
+export function whenFound<Kind extends Found['kind']>(
+  kind: Kind,
+  hit: (found: Extract<Found, { kind: Kind }>, lookup: Lookup | undefined, evidence: Evidence) => Hit | undefined,
+): Rule['check'] {
+  return (evidence) => {
+    const { found, discovery } = evidence;
+    if (found.kind !== kind) return found.kind === 'card' && discovery ? [] : undefined;
+    const raised = hit(found as Extract<Found, { kind: Kind }>, discovery?.chosen, evidence);
+    return raised && [{ exchange: discovery?.chosen.exchange, ...raised }];
+  };
+}
+
+export const FIX_BY_LAYER: Record<FailureLayer, string> = {
+  dns: 'Check the spelling of the name, and that it has a public DNS record.',
+  guard:
+    'Lead to a public address. To scan a private one, name it on the command line, or add --allow-private to a list.',
+  proxy: 'Check the proxy variables, or list the host in NO_PROXY.',
+  connect: 'Check that the server is running, on this port, and that no firewall is in the way.',
+  tls: 'Serve TLS 1.2 or later on this port, or use http:// for a local server.',
+  certificate:
+    'Serve a current certificate for this name with its whole chain. For a private CA, set NODE_EXTRA_CA_CERTS.',
+  'client-certificate': 'Scan again with --cert and --key.',
+  http: "Look at the server's log for this request.",
+  redirect: 'Serve the card at its own path with no redirect.',
+  timeout: 'Check that the server is not hanging. If it is only slow to start, raise --timeout.',
+  'too-large': 'Send less.',
+};
+
+export const reachRules: Rule[] = [
+  {
+    id: 'target-unreachable',
+    severity: 'error',
+    verdict: 'unreachable',
+    isOutage: true,
+    summary: 'The card could not be fetched',
+    explanation:
+      'DNS failed, the connection was refused or timed out, a redirect looped or led to an address that a public target may not name, or the server answered 429 or 5xx. Nothing else was checked.',
+    check: whenFound('unreachable', ({ failure }, lookup) => {
+      if (failure.layer === 'certificate') return undefined;
+      const { request, response } = lookup?.exchange ?? {};
+      return {
+        message: `Cannot fetch the card: ${clip(failure.reason)}`,
+        detail: `Asked ${lookup?.url}${request?.url === lookup?.url ? '' : `, which redirects to ${clip(request?.url ?? '')}`}.`,
+        fix:
+          response?.status === 429
+            ? 'Scan again later, and exempt the card from rate limits.'
+            : sentences(
+                FIX_BY_LAYER[failure.layer],
+                (response?.status ?? 0) > 501 && adviceFor('gateway-error', lookup?.exchange),
+              ),
+      };
+    }),
+  },
+  {
+    id: 'tls-invalid',
+    severity: 'error',
+    verdict: 'unreachable',
+    isOutage: true,
+    spec: '7.2',
+    summary: "The site's certificate is not valid",
+    explanation:
+      'The certificate has expired, is not trusted, or is for another name. Every client refuses to connect.',
+    check: whenFound('unreachable', ({ failure }) =>
+      failure.layer === 'certificate'
+        ? { message: `TLS fails: ${failure.reason}`, fix: FIX_BY_LAYER.certificate }
+        : undefined,
+    ),
+  },
+  {
+    id: 'card-protected',
+    severity: 'error',
+    verdict: 'unreachable',
+    isOutage: true,
+    spec: '8.2',
+    summary: 'The card is behind a login',
+    explanation:
+      'A client reads the card to learn how to sign in, so it needs the card first. The usual cause is an auth rule that covers every path. If the agent is private on purpose, scan it with credentials.',
+    check: whenFound('protected', (_found, lookup) => {
+      const { response, credentials } = lookup?.exchange ?? {};
+      const fixes = {
+        sent: 'The credentials that you gave were refused; check them.',
+        'withheld-http': 'Credentials are never sent over plain http to a public host; scan the https address.',
+        'withheld-origin': 'Credentials do not go to this origin; name it as the target.',
+        none: 'If it is private on purpose, set A2A_SCAN_TOKEN, or pass --header or --cert.',
+      };
+      return {
+        message: response
+          ? `The card's address answers HTTP ${response.status}`
+          : 'The server wants a TLS client certificate',
+        detail: `Without ${lookup?.url}, a client cannot learn how to sign in.`,
+        fix: sentences(
+          'Let anyone read /.well-known/agent-card.json.',
+          adviceFor('card-protected', lookup?.exchange),
+          fixes[credentials ?? 'none'],
+        ),
+      };
+    }),
+  },
+  {
+    id: 'bot-blocked',
+    severity: 'error',
+    verdict: 'unreachable',
+    isOutage: true,
+    summary: 'A bot challenge answers instead of the agent',
+    explanation:
+      'Agents are bots, and cannot solve a challenge. On the card the verdict is unreachable, and on the endpoint broken. The wall may be reacting to our User-Agent, which we do not hide.',
+    check(evidence) {
+      const atEndpoints = evidence.probes.flatMap((probe) => botWallHit(probe) ?? []);
+      if (atEndpoints.length > 0) return atEndpoints;
+      return whenFound('bot-wall', ({ vendor }, lookup) => ({
+        message: `A ${vendor} bot challenge answers instead of the card`,
+        fix: sentences(
+          'Exempt the card and the endpoint from bot protection.',
+          adviceFor('bot-wall', lookup?.exchange),
+        ),
+      }))(evidence);
+    },
+  },
+];

@@ -1,0 +1,146 @@
+import { readCard } from '../../card/card.js';
+import type { CheckedCard } from '../../card/validate.js';
+import type { Discovery, Evidence } from '../../gather/evidence.js';
+import { isJsonType, mediaType } from '../../net/exchange.js';
+import { clip, listOf, quote, sentences } from '../../text/phrases.js';
+import { adviceFor, adviceForCard } from '../advice.js';
+import { type CheckResult, cardRule, hitIf, type Rule, type RuleInfo } from '../rule.js';
+
+/** A rule about how a card that was found is served. */
+function servingRule(
+  rule: RuleInfo & { check(discovery: Discovery, evidence: Evidence, card: CheckedCard): CheckResult },
+): Rule {
+  return cardRule({
+    ...rule,
+    check: (card, evidence) => evidence.discovery && rule.check(evidence.discovery, evidence, card),
+  });
+}
+
+export const servingRules: Rule[] = [
+  servingRule({
+    id: 'card-legacy-path',
+    severity: 'warning',
+    cap: 'C',
+    spec: '8.2',
+    summary: 'The card is only at the old path',
+    explanation: 'A2A 0.3 renamed agent.json to agent-card.json, and no current official client looks at the old name.',
+    check: ({ chosen, twin }, evidence) =>
+      hitIf(chosen.place === 'legacy' && twin?.found.kind !== 'card', () => ({
+        message: 'The card is only at the old path, /.well-known/agent.json',
+        detail: 'No current official client looks there.',
+        fix: sentences(
+          `Serve the same card at ${chosen.url.replace('/agent.json', '/agent-card.json')}.`,
+          twin?.found.kind === 'html'
+            ? adviceFor('card-is-html', twin.exchange)
+            : adviceForCard('card-legacy-path', evidence),
+        ),
+        exchange: twin?.exchange,
+      })),
+  }),
+  servingRule({
+    id: 'card-elsewhere',
+    severity: 'warning',
+    cap: 'C',
+    spec: '8.2',
+    summary: 'The card is not at a well-known path',
+    explanation:
+      "We found it through a link in llms.txt, SKILL.md or a header, or at a vendor's path. Clients try only the well-known path, so each caller must be given the card's URL.",
+    check: ({ chosen, tried }) =>
+      hitIf(chosen.place === 'link', () => ({
+        message: `The card is at ${clip(chosen.url)}, found only through ${chosen.via}`,
+        detail: 'Clients look only at the well-known path.',
+        fix: `Serve it at ${tried.find(({ place }) => place === 'current')?.url} too.`,
+      })),
+  }),
+  servingRule({
+    id: 'card-legacy-differs',
+    severity: 'warning',
+    summary: 'The two well-known paths serve different cards',
+    explanation:
+      'Old clients read agent.json and new ones agent-card.json. When one is a stale copy, they see different agents.',
+    check({ twin }, { olderView }, card) {
+      if (twin?.found.kind !== 'card') return undefined;
+      const other = readCard(twin.found);
+      const facts = (one: typeof other) => ({
+        name: one.value.name,
+        version: one.value.version,
+        skills: one.skills.map(({ id }) => id),
+        // A card of another version is another view of the same agent; only what it says must agree.
+        ...(other.shape.modern === card.shape.modern
+          ? {
+              description: one.value.description,
+              capabilities: [one.streaming, one.pushNotifications],
+              endpoints: one.interfaces.map(({ url }) => url),
+            }
+          : {}),
+      });
+      const differing = (one: typeof other) => {
+        const ours: Record<string, unknown> = facts(one);
+        return Object.entries(facts(other)).flatMap(([key, value]) =>
+          JSON.stringify(value) === JSON.stringify(ours[key]) ? [] : key,
+        );
+      };
+      const fields = differing(card);
+      return hitIf(fields.length > 0 && (!olderView || differing(olderView).length > 0), () => ({
+        message: `agent.json and agent-card.json disagree on ${listOf(fields)}`,
+        fix: 'Serve one card at both paths, or redirect agent.json to agent-card.json.',
+        exchange: twin.exchange,
+      }));
+    },
+  }),
+  servingRule({
+    id: 'card-redirect',
+    severity: 'warning',
+    summary: 'The card is behind a redirect',
+    explanation: 'The Python client follows no redirect. Redirecting the old path to the current one is fine.',
+    check({ chosen }) {
+      const finalUrl = chosen.exchange.request.url;
+      const isUpgrade = chosen.place === 'legacy' && finalUrl === chosen.url.replace('/agent.json', '/agent-card.json');
+      return hitIf(finalUrl !== chosen.url && !isUpgrade, () => ({
+        message: `The card's address redirects to ${clip(finalUrl)}`,
+        detail: 'The Python client follows no redirect, so it fails here.',
+        fix: `Serve the card at ${chosen.url} itself, or give callers the final address.`,
+      }));
+    },
+  }),
+  servingRule({
+    id: 'card-content-type',
+    severity: 'warning',
+    spec: '14.1',
+    summary: 'The card is not served as JSON',
+    explanation: 'The official clients cope, but gateways, directories and stricter clients go by the media type.',
+    check({ chosen: { exchange } }) {
+      const type = mediaType(exchange.response);
+      return hitIf(!isJsonType(type), () => ({
+        message: `The card is served ${type ? `as ${quote(type, 60)}` : 'with no Content-Type'}`,
+        fix: sentences('Send Content-Type: application/json.', adviceFor('card-content-type', exchange)),
+      }));
+    },
+  }),
+  servingRule({
+    id: 'card-cache-headers',
+    severity: 'info',
+    spec: '8.6.1',
+    summary: 'The card has no caching headers',
+    explanation: 'With neither Cache-Control nor an ETag, callers fetch the whole card before every conversation.',
+    check: ({ chosen: { exchange } }) =>
+      hitIf(!exchange.response?.headers['cache-control'] && !exchange.response?.headers.etag, () => ({
+        message: 'The card has no Cache-Control or ETag header',
+        fix: sentences('Send Cache-Control: public, max-age=3600 and an ETag.', adviceFor('card-cache', exchange)),
+      })),
+  }),
+  servingRule({
+    id: 'card-not-linked',
+    severity: 'info',
+    summary: 'llms.txt or SKILL.md does not link the card',
+    explanation: 'Models that explore a site read these files first. One line there leads them to the agent.',
+    check({ chosen }, { site }) {
+      if (!site?.guides.length) return undefined;
+      const names = site.guides.filter(({ cardLinks }) => cardLinks.length === 0).map(({ name }) => name);
+      return hitIf(names.length > 0, () => ({
+        message: `${listOf(names)} ${names.length > 1 ? 'do' : 'does'} not link the card`,
+        fix: `Add the line: - [Agent Card](${chosen.url})`,
+      }));
+    },
+  }),
+];

@@ -1,0 +1,105 @@
+import { type Requirement, SCHEME_WRAPPERS, type Scheme } from '../../card/security.js';
+import type { CheckedCard } from '../../card/validate.js';
+import { nearest } from '../../text/nearest.js';
+import { clip, quote } from '../../text/phrases.js';
+import { cardRule, type Hit, hitIf, type Rule } from '../rule.js';
+
+function allRequirements(card: CheckedCard): Requirement[] {
+  return [card.security, ...card.skills].flatMap(({ requirements }) => requirements);
+}
+
+function schemeSlip({ id, type, forms, pointer }: Scheme, { shape }: CheckedCard): Hit[] {
+  // A hybrid's own 0.3 view writes the 0.3 form alone, and 1.x clients that read hybrids convert it.
+  const wanted = shape.old ? '0.3' : '1.0';
+  return hitIf(type && forms.length > 0 && !forms.includes(wanted), () => ({
+    message: `The security scheme ${quote(id, 40)} is in ${forms[0] === '$case' ? "the JavaScript SDK's in-memory $case form" : `the ${forms[0]} form`}, which ${wanted} clients lose`,
+    detail: 'They do not learn how to sign in, and the Go client refuses the whole card.',
+    fix:
+      wanted === '0.3'
+        ? `Write the scheme's fields at its top level, with "type": "${type}".`
+        : `Write it as { "${type && SCHEME_WRAPPERS[type]}": { … } }.${forms[0] === '$case' ? ' In JavaScript, serve AgentCard.toJSON(card).' : ''}`,
+    pointer,
+    subjects: [id],
+  }));
+}
+
+function requirementSlips(card: CheckedCard): Hit[] {
+  const { old, modern } = card.shape;
+  const requirements = allRequirements(card).filter(({ schemes }) => schemes.length > 0);
+  const isModernField = ({ pointer }: Requirement) => pointer.includes('/securityRequirements');
+  const hasOwnField = requirements.some((requirement) => isModernField(requirement) === !old);
+  const wanted = old
+    ? '"security": [{ "name": ["scope"] }]'
+    : '"securityRequirements": [{ "schemes": { "name": { "list": ["scope"] } } }]';
+  return requirements.flatMap((requirement) => {
+    const isRead = isModernField(requirement) ? modern : Boolean(old);
+    const isWrong = isRead ? requirement.form !== (isModernField(requirement) ? '1.0' : '0.3') : !hasOwnField;
+    return hitIf(isWrong, () => ({
+      message: `A security requirement is not in the ${old ? '0.3' : '1.0'} form`,
+      detail: 'Clients lose it or its scopes, and call without credentials.',
+      fix: `Write ${wanted}.`,
+      pointer: requirement.pointer,
+    }));
+  });
+}
+
+export const schemeRules: Rule[] = [
+  cardRule({
+    id: 'security-undefined-scheme',
+    severity: 'error',
+    spec: '4.5.1',
+    summary: 'A requirement names no declared scheme',
+    explanation: 'Each name in a security requirement must be a key of securitySchemes, or no client can meet it.',
+    check(card) {
+      const requirements = allRequirements(card);
+      if (requirements.length === 0) return undefined;
+      const declared = new Set(card.security.schemes.map(({ id }) => id));
+      const candidates = [...declared].slice(0, 20);
+      const undefinedNames = requirements.flatMap(({ schemes, pointer }) =>
+        schemes.filter(({ id }) => !declared.has(id)).map(({ id }) => ({ id, pointer })),
+      );
+      return undefinedNames.slice(0, 1000).map(({ id, pointer }) => {
+        const near = nearest(id, candidates);
+        return {
+          message: `A security requirement names ${quote(id, 40)}, which is not in securitySchemes`,
+          fix: near
+            ? `Write ${quote(near, 40)}.`
+            : `Declare ${quote(id, 40)} in securitySchemes, or remove the requirement.`,
+          pointer,
+          subjects: [id],
+        };
+      });
+    },
+  }),
+  cardRule({
+    id: 'security-scheme-dialect',
+    severity: 'warning',
+    spec: '4.5.1',
+    summary: "Security is declared in another version's form",
+    explanation:
+      "0.3 names a scheme's type in a field and 1.0 in a wrapper key, and the JavaScript 1.x server writes a third form. Requirements changed name and nesting too. Clients load such a card and silently lose the scheme.",
+    check(card) {
+      const { schemes } = card.security;
+      if (schemes.length === 0) return undefined;
+      return [...schemes.slice(0, 1000).flatMap((scheme) => schemeSlip(scheme, card)), ...requirementSlips(card)];
+    },
+  }),
+  cardRule({
+    id: 'auth-metadata-unreachable',
+    severity: 'warning',
+    spec: '4.5.5',
+    summary: 'An OAuth or OpenID metadata URL does not answer',
+    explanation: 'Clients read it to find the token endpoint. It must be a JSON object that names its issuer.',
+    check: (_card, { authMetadata }) =>
+      authMetadata?.length
+        ? authMetadata.flatMap(({ url, problem, pointer }) =>
+            hitIf(problem, () => ({
+              message: `The auth metadata at ${clip(url)} is of no use: ${problem}`,
+              fix: "Publish the URL of the issuer's own document, which usually ends in /.well-known/openid-configuration.",
+              pointer,
+              subjects: [url],
+            })),
+          )
+        : undefined,
+  }),
+];
