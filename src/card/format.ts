@@ -42,5 +42,6 @@ export function foreignFormat(value: unknown): string | undefined {
   const marks = [has('url'), has('skills'), hasA2aCapabilities || (hasA2aSkills && isObject(capabilities))];
   if (known && !(marks.every(Boolean) && hasA2aCapabilities)) return known;
   if (has('mcpEndpoint') && !has('skills')) return 'a pointer to an MCP server';
-  return marks.filter(Boolean).length >= 2 ? undefined : describeValue(value);
+  if (marks.filter(Boolean).length >= 2) return undefined;
+  return Object.keys(value).length > 0 ? `another format (${describeValue(value)})` : describeValue(value);
 }

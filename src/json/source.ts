@@ -30,6 +30,9 @@ export function locate(text: string, pointers: readonly string[]): Map<string, P
     visit(text, {
       onObjectBegin: enter,
       onArrayBegin: enter,
+      // Without these the parser never resumes after a skipped object.
+      onObjectEnd() {},
+      onArrayEnd() {},
       onLiteralValue: (_value, ...place) => void enter(...place),
     });
   }

@@ -10,6 +10,8 @@ import { EXAMPLES } from './examples.js';
 /** Spec 1.0 requires these to be filled, but the official SDKs emit them empty or leave them out. */
 const SOFT_IN_1 = /^\/(description|default(In|Out)putModes|skills(\/\d+\/(tags|description))?)$/;
 
+const OWNER_NAMES: Record<string, string> = { 'skills[]': 'each skill', 'supportedInterfaces[]': 'each interface' };
+
 const isAbsent = (fault: Fault) => fault.kind === 'missing' || fault.kind === 'empty';
 export const isLenient = ({ kind, pointer, version }: CardFault) =>
   kind === 'null' ||
@@ -31,13 +33,18 @@ export function fieldName([first, ...rest]: [Fault, ...Fault[]]): string {
   return rest.length > 0 ? patternOf(first.pointer) : pathOf(first.pointer);
 }
 
-/** `"tags": ["…"] to each skill`. */
-export function addition({ pointer }: Fault): string {
-  const field = fieldOf(pointer);
-  const isEntryVersion = field === 'protocolVersion' && pointer.startsWith('/supportedInterfaces');
-  const owner = parentPointer(pointer);
-  const place = /^\/skills\/\d+$/.test(owner) ? 'each skill' : patternOf(owner);
-  return `"${field}": ${isEntryVersion ? '"1.0"' : (EXAMPLES[field] ?? '"…"')}${place && ` in ${place}`}`;
+/** One sentence for each object that lacks fields: `To each skill, add "tags": ["…"].` */
+export function additions(pointers: string[]): string {
+  const byOwner = new Map<string, string[]>();
+  for (const pointer of pointers) {
+    const field = fieldOf(pointer);
+    const owner = patternOf(parentPointer(pointer));
+    const isEntryVersion = field === 'protocolVersion' && owner !== '';
+    const example = isEntryVersion ? '"1.0" (or "0.3", if that is what it speaks)' : (EXAMPLES[field] ?? '"…"');
+    byOwner.set(owner, [...(byOwner.get(owner) ?? []), `"${field}": ${example}`]);
+  }
+  const lead = (owner: string) => (owner === '' ? 'Add' : `To ${OWNER_NAMES[owner] ?? owner}, add`);
+  return sentences(...[...byOwner].sort().map(([owner, fields]) => `${lead(owner)} ${listOf(fields, 10)}.`));
 }
 
 /** Names a skill by its id, so that a baseline survives reordering. */
@@ -69,7 +76,7 @@ function missingFields(card: CheckedCard, faults: CardFault[], severity: 'error'
   if (!first) return [];
   const shown = groups.slice(0, 10).map(([fault]) => fault);
   const renames = shown.flatMap(({ near, pointer }) => (near ? `${quote(near, 40)} to "${fieldOf(pointer)}"` : []));
-  const additions = shown.filter(({ near }) => !near).map(addition);
+  const absent = shown.filter(({ near }) => !near).map(({ pointer }) => pointer);
   const names = listOf(groups.map(fieldName), 10);
   const what = faults.some(({ kind }) => kind === 'empty') ? 'missing or empty' : 'missing';
   const verdict = effectOnVerdict(card, faults);
@@ -78,12 +85,12 @@ function missingFields(card: CheckedCard, faults: CardFault[], severity: 'error'
   if (verdict.verdict) detail = 'Without it a client has no endpoint to call.';
   return [
     {
-      message: groups.length > 1 ? `Required fields are ${what}: ${names}` : `The required field ${names} is ${what}`,
+      message:
+        severity === 'error' && groups.length > 1
+          ? `Required fields are ${what}: ${names}`
+          : `${names} ${groups.length > 1 ? 'are' : 'is'} ${what}`,
       detail,
-      fix: sentences(
-        renames.length > 0 && `Rename ${listOf(renames)}.`,
-        additions.length > 0 && `Add ${additions.join(', ')}.`,
-      ),
+      fix: sentences(renames.length > 0 && `Rename ${listOf(renames)}.`, additions(absent)),
       severity,
       pointer: first.pointer,
       subjects: faults.map(subjectNamer(card)),

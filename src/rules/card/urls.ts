@@ -11,11 +11,14 @@ const PLACEHOLDER_HOST =
   /(^|\.)(example(\.(com|org|net))?|invalid|test|(your|my)-?(domain|agent|company|server|host|site)[\w-]*\.com)$|^your-/;
 const TUNNEL_HOST = /\.(trycloudflare\.com|ngrok-free\.app|ngrok\.io|loca\.lt|serveo\.net|lhr\.life|pinggy\.link)$/;
 
+const MCP_PATH = 'named like an MCP server';
+
 const NOT_ENDPOINTS: [RegExp, string][] = [
   [/\/(agent(-card)?\.json|v1\/card)$/, "a card's own address"],
   [/\/message:(send|stream)$/, 'one REST operation'],
   [/\.(json|html?|md|txt|ya?ml)$/, 'a static file'],
   [/^([^/]+\.github\.io|(raw\.)?github(usercontent)?\.com)\//, 'on a static host'],
+  [/\/mcp\/?$/, MCP_PATH],
 ];
 
 /** A rule about each declared interface. */
@@ -200,7 +203,8 @@ export const urlRules: Rule[] = [
         address &&
         naming !== 'custom' &&
         NOT_ENDPOINTS.find(([pattern]) => pattern.test(address.host + address.pathname))?.[1];
-      if (!what) return undefined;
+      // A call shows for certain whether it is an MCP server.
+      if (!what || (what === MCP_PATH && probes.length > 0)) return undefined;
       const probe = settings.endpoint ? undefined : probes.find((one) => one.interface === entry);
       const { outcome, exchange } = probe?.attempt.first ?? {};
       const fails =

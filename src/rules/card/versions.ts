@@ -3,7 +3,7 @@ import { describeFault } from '../../json/faults.js';
 import { asText } from '../../json/values.js';
 import { listOf, quote, sentences } from '../../text/phrases.js';
 import { cardRule, hitIf, type Rule } from '../rule.js';
-import { addition, byPattern } from './schema.js';
+import { additions, byPattern } from './schema.js';
 
 export const versionRules: Rule[] = [
   cardRule({
@@ -18,15 +18,12 @@ export const versionRules: Rule[] = [
         const firsts = byPattern(gaps)
           .map(([gap]) => gap)
           .slice(0, 8);
-        const missing = firsts.filter(({ kind }) => kind === 'missing').map(addition);
+        const missing = firsts.filter(({ kind }) => kind === 'missing').map(({ pointer }) => pointer);
         const wrong = firsts.filter(({ kind }) => kind === 'wrong').map((gap) => describeFault(gap));
         return {
           message: 'The card names no protocol version',
           detail: `Clients have to guess${firsts.length > 0 ? ', and the Python 0.3 client refuses the card as it is' : ''}.`,
-          fix: sentences(
-            `Add ${['"protocolVersion": "0.3.0"', ...missing].join(', ')}.`,
-            wrong.length > 0 && `Then ${listOf(wrong)}.`,
-          ),
+          fix: sentences(additions(['/protocolVersion', ...missing]), wrong.length > 0 && `Then ${listOf(wrong)}.`),
           pointer: '/protocolVersion',
         };
       }),
