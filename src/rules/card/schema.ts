@@ -44,7 +44,11 @@ export function additions(pointers: string[]): string {
     byOwner.set(owner, [...(byOwner.get(owner) ?? []), `"${field}": ${example}`]);
   }
   const lead = (owner: string) => (owner === '' ? 'Add' : `To ${OWNER_NAMES[owner] ?? owner}, add`);
-  return sentences(...[...byOwner].sort().map(([owner, fields]) => `${lead(owner)} ${listOf(fields, 10)}.`));
+  return sentences(
+    ...[...byOwner]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([owner, fields]) => `${lead(owner)} ${listOf(fields, 10)}.`),
+  );
 }
 
 /** Names a skill by its id, so that a baseline survives reordering. */
