@@ -1,11 +1,12 @@
 import { parseListedTarget, parseTarget } from './input/target.js';
-import type { ScanOptions } from './options.js';
+import type { ListOptions, ScanOptions } from './options.js';
 import type { Report } from './report/types.js';
 import { prepare, scanTarget } from './scan.js';
+import { UsageError } from './usage-error.js';
 
 export type { ListOptions, ScanOptions } from './options.js';
 export type * from './report/types.js';
-export { UsageError } from './usage-error.js';
+export { UsageError };
 
 /**
  * Scans a domain, a URL or a card file. A target that is down or broken gives a report like any other;
@@ -20,4 +21,20 @@ export async function scanCard(card: object | string | Uint8Array, options: Scan
   const bytes =
     card instanceof Uint8Array ? card : Buffer.from(typeof card === 'string' ? card : JSON.stringify(card, null, 2));
   return scanTarget({ kind: 'bytes', label: 'card', bytes }, await prepare(options), options);
+}
+
+/**
+ * Scans many domains and URLs, each read like a line of `--list`, and yields every report as soon as it is ready.
+ * Leaving the loop, or aborting `signal`, stops the scans that are running and closes their connections.
+ */
+export async function* scanAll(
+  targets: Iterable<string> | AsyncIterable<string>,
+  options: ListOptions = {},
+): AsyncGenerator<Report> {
+  if (typeof targets === 'string') throw new UsageError('scanAll takes a list of targets. For one, use scan.');
+  // A stream such as readline's drops the lines that come before someone asks for its iterator.
+  const iterator = Symbol.asyncIterator in targets ? targets[Symbol.asyncIterator]() : undefined;
+  const lines = iterator ? { [Symbol.asyncIterator]: () => iterator } : targets;
+  const { prepareList, scanList } = await import('./list/scan-list.js');
+  yield* scanList(lines, await prepareList(options), options);
 }

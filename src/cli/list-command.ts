@@ -1,6 +1,68 @@
+import { exitCodeOf, worseExitCode } from '../grade/exit-code.js';
+import { Progress } from '../list/progress.js';
+import { prepareList, scanList } from '../list/scan-list.js';
+import { countEntries, openList } from '../list/source.js';
+import { plural } from '../text/phrases.js';
 import { UsageError } from '../usage-error.js';
+import { withSecrets } from './flags.js';
+import { Interrupted, interruption } from './interrupt.js';
+import { Outputs, readDestinations } from './outputs.js';
 import type { ScanFlags } from './scan-command.js';
+import { canAnimate, printError } from './terminal.js';
 
-export async function runList(_source: string, _targets: string[], _flags: ScanFlags): Promise<number> {
-  throw new UsageError('--list is not available yet.');
+/** Scans the targets of a file or of standard input, and reports on each as soon as it is done. */
+export async function runList(path: string, targets: string[], flags: ScanFlags): Promise<number> {
+  if (targets.length > 0) throw new UsageError('Name targets on the command line or in --list, not in both.');
+  const destinations = readDestinations(flags);
+  const settings = await prepareList(withSecrets(flags));
+  const list = openList(path);
+  const outputs = new Outputs(destinations, { verbose: settings.verbose, isList: true });
+
+  const ended = new AbortController();
+  const progress = startProgress(path, ended.signal);
+  const onBadLine = (problem: string) => {
+    progress?.erase();
+    printError(problem);
+  };
+  let hasReader = true;
+  process.stdout.once('error', () => (hasReader = false));
+
+  let exitCode = 0;
+  let count = 0;
+  try {
+    for await (const report of scanList(list.lines, settings, { signal: interruption(), onBadLine })) {
+      count++;
+      exitCode = worseExitCode(exitCode, exitCodeOf(report));
+      progress?.count(report);
+      if (process.stdout.isTTY) progress?.erase();
+      await outputs.add(report);
+      if (process.stdout.isTTY) progress?.draw();
+      if (!hasReader) break;
+    }
+  } catch (error) {
+    if (error instanceof Interrupted) {
+      progress?.erase();
+      process.stderr.write(`Stopped after ${plural(count, 'target')}. The rest of the list has no report.\n`);
+    }
+    throw error;
+  } finally {
+    ended.abort();
+    list.close();
+    if (count > 0) await outputs.end();
+  }
+  if (count === 0) throw new UsageError('The list has no targets. Put one domain or URL on each line.');
+  return exitCode;
+}
+
+function startProgress(path: string, ended: AbortSignal): Progress | undefined {
+  const isBeingTyped = path === '-' && process.stdin.isTTY;
+  if (!canAnimate() || isBeingTyped) return undefined;
+  const progress = new Progress(process.stderr);
+  ended.addEventListener('abort', () => progress.stop());
+  // The scan meets any fault of the file too, and reports it.
+  countEntries(path, ended).then(
+    (total) => (progress.total = total),
+    () => {},
+  );
+  return progress;
 }

@@ -1,17 +1,18 @@
 import { CommanderError } from 'commander';
-import { printableLine } from '../text/printable.js';
-import { maskSecrets } from '../text/secrets.js';
 import { UsageError } from '../usage-error.js';
 import { Interrupted } from './interrupt.js';
 import { createProgram } from './program.js';
+import { printError } from './terminal.js';
 
 const WRONG_CALL = 2;
 
 export async function main(argv: string[]): Promise<void> {
   // A reader that has seen enough, such as `head`, is no error.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+  }
   try {
     await createProgram((code) => (process.exitCode = code)).parseAsync(argv);
   } catch (error) {
@@ -23,6 +24,6 @@ function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
   if (error instanceof Interrupted) return error.exitCode;
   if (!(error instanceof UsageError)) throw error;
-  process.stderr.write(`error: ${printableLine(maskSecrets(error.message))}\n`);
+  printError(error.message);
   return WRONG_CALL;
 }

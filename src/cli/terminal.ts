@@ -1,4 +1,6 @@
 import type { View } from '../report/format.js';
+import { printableLine } from '../text/printable.js';
+import { maskSecrets } from '../text/secrets.js';
 
 const PIPED_WIDTH = 80;
 const NARROWEST = 50;
@@ -18,6 +20,15 @@ function wantsColour(isTerminal: boolean): boolean {
   return !NO_COLOR && isTerminal && TERM !== 'dumb';
 }
 
+export function printError(message: string): void {
+  process.stderr.write(`error: ${printableLine(maskSecrets(message)).replaceAll('##[', '## [')}\n`);
+}
+
+/** Whether a person is watching standard error, on a terminal that can redraw a line. */
+export function canAnimate(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== 'dumb' && !process.env.CI;
+}
+
 export interface Spinner {
   say(text: string): void;
   stop(): void;
@@ -25,7 +36,7 @@ export interface Spinner {
 
 /** Shows what the scan is waiting for, on a terminal only. */
 export async function startSpinner(): Promise<Spinner | undefined> {
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || process.env.CI) return undefined;
+  if (!canAnimate()) return undefined;
   const { default: createSpinner } = await import('yocto-spinner');
   const spinner = createSpinner({ text: 'Scanning', handleSignals: false }).start();
   return { say: (text) => (spinner.text = text), stop: () => spinner.stop() };

@@ -15,19 +15,7 @@ const WAIT_STEP_MS = 300;
 export async function gather(target: Target, settings: Settings, surroundings: Surroundings): Promise<Evidence> {
   const level = probeLevel(settings, target);
   const found: Found = target.kind === 'remote' ? { kind: 'missing' } : readDocument(await readCardBytes(target));
-  const blank = (atLevel: ProbeLevel, withSettings: Settings): Evidence => ({
-    target,
-    settings: withSettings,
-    level: atLevel,
-    startedAt: Date.now(),
-    found,
-    isLocal: false,
-    probes: [],
-    skipped: new Map(),
-    tls: new Map(),
-    exchanges: [],
-    secrets: [],
-  });
+  const blank = (atLevel: ProbeLevel, withSettings: Settings) => blankEvidence(target, withSettings, atLevel, found);
 
   if (target.kind !== 'remote' && level === 'none' && !(settings.jwks instanceof URL)) {
     if (found.kind !== 'card') return blank(level, settings);
@@ -50,6 +38,22 @@ export async function gather(target: Target, settings: Settings, surroundings: S
     await new Promise((resolve) => setTimeout(resolve, WAIT_STEP_MS));
   }
   return look(level, settings);
+}
+
+export function blankEvidence(target: Target, settings: Settings, level: ProbeLevel, found: Found): Evidence {
+  return {
+    target,
+    settings,
+    level,
+    startedAt: Date.now(),
+    found,
+    isLocal: false,
+    probes: [],
+    skipped: new Map(),
+    tls: new Map(),
+    exchanges: [],
+    secrets: [],
+  };
 }
 
 function isStillStarting({ found, probes }: Evidence): boolean {

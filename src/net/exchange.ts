@@ -39,6 +39,7 @@ export interface Response {
 }
 
 export type FailureLayer =
+  | 'target'
   | 'dns'
   | 'guard'
   | 'proxy'

@@ -20,7 +20,7 @@ export interface GuardPolicy {
   lookup?: Lookup | undefined;
 }
 
-const systemLookup: Lookup = async (host) => {
+export const systemLookup: Lookup = async (host) => {
   const found = await process.getBuiltinModule('node:dns').promises.lookup(host, { all: true });
   return found.map(({ address }) => address);
 };

@@ -19,6 +19,7 @@ export function whenFound<Kind extends Found['kind']>(
 }
 
 export const FIX_BY_LAYER: Record<FailureLayer, string> = {
+  target: 'Put one domain or URL on the line, or start it with # to make it a comment.',
   dns: 'Check the spelling of the name, and that it has a public DNS record.',
   guard:
     'Lead to a public address. To scan a private one, name it on the command line, or add --allow-private to a list.',
@@ -48,7 +49,9 @@ export const reachRules: Rule[] = [
       const { request, response } = lookup?.exchange ?? {};
       return {
         message: `Cannot fetch the card: ${clip(failure.reason)}`,
-        detail: `Asked ${lookup?.url}${request?.url === lookup?.url ? '' : `, which redirects to ${clip(request?.url ?? '')}`}.`,
+        detail:
+          lookup &&
+          `Asked ${lookup.url}${request?.url === lookup.url ? '' : `, which redirects to ${clip(request?.url ?? '')}`}.`,
         fix:
           response?.status === 429
             ? 'Scan again later, and exempt the card from rate limits.'

@@ -1,0 +1,68 @@
+import { assembleReport } from '../assemble/report.js';
+import { blankEvidence } from '../gather/gather.js';
+import { probeLevel, type Settings } from '../input/settings.js';
+import { ListResolver } from '../net/dns.js';
+import type { ListOptions } from '../options.js';
+import type { ProbeLevel, Report } from '../report/types.js';
+import { prepare, scanTarget } from '../scan.js';
+import { UsageError } from '../usage-error.js';
+import { type BadLine, type Entry, type Lines, originOf, readEntries } from './entries.js';
+import { inCompletionOrder } from './schedule.js';
+
+const DEFAULT_CONCURRENCY = 32;
+const MOST_CONCURRENCY = 1000;
+const PER_ORIGIN = 4;
+const READ_AHEAD = 10_000;
+
+export interface ListSettings extends Settings {
+  probe: ProbeLevel;
+  concurrency: number;
+}
+
+export interface ListSurroundings {
+  signal?: AbortSignal | undefined;
+  onBadLine?: (problem: string) => void;
+}
+
+/** Checks the options before any line is read. Throws a `UsageError` for a wrong one. */
+export async function prepareList(options: ListOptions): Promise<ListSettings> {
+  const { concurrency = DEFAULT_CONCURRENCY } = options;
+  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_CONCURRENCY) {
+    throw new UsageError(`--concurrency must be a whole number from 1 to ${MOST_CONCURRENCY}.`);
+  }
+  const settings = await prepare(options);
+  return { ...settings, probe: probeLevel(settings, { kind: 'remote', listed: true }), concurrency };
+}
+
+/** One report for each entry of a list, as soon as it is ready. */
+export async function* scanList(
+  lines: Lines,
+  settings: ListSettings,
+  { signal, onBadLine }: ListSurroundings,
+): AsyncGenerator<Report> {
+  const { concurrency } = settings;
+  const resolver = new ListResolver();
+  try {
+    yield* inCompletionOrder<Entry, Report>(readEntries(lines), {
+      concurrency,
+      // Under a low concurrency too, one origin leaves room for others.
+      perGroup: Math.min(PER_ORIGIN, Math.ceil(concurrency / 2)),
+      readAhead: READ_AHEAD,
+      groupOf: (entry) => (entry.kind === 'remote' ? originOf(entry.url) : entry.problem),
+      async run(entry, stopped) {
+        if (entry.kind === 'remote') return scanTarget(entry, settings, { signal: stopped, lookup: resolver.lookup });
+        onBadLine?.(entry.problem);
+        return reportBadLine(entry, settings);
+      },
+      signal,
+    });
+  } finally {
+    resolver.close();
+  }
+}
+
+function reportBadLine({ label, problem }: BadLine, settings: ListSettings): Report {
+  const target = { kind: 'remote', label, url: new URL('about:blank'), listed: true } as const;
+  const found = { kind: 'unreachable', failure: { layer: 'target', reason: problem } } as const;
+  return assembleReport(blankEvidence(target, settings, settings.probe, found), 0);
+}

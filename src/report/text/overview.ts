@@ -1,0 +1,80 @@
+import { plural } from '../../text/phrases.js';
+import type { Renderer, View } from '../format.js';
+import { type Row, rowOf, Tally } from '../overview.js';
+import type { Grade, Verdict } from '../types.js';
+import { fit, Page } from './page.js';
+import { GRADE_COLOURS, renderReport } from './report.js';
+
+const VERDICT_COLOURS = {
+  callable: 'green',
+  unverified: 'yellow',
+  broken: 'red',
+  'no-card': 'reset',
+  unreachable: 'red',
+} as const satisfies Record<Verdict, string>;
+
+const VERDICT_WIDTH = 'unreachable'.length;
+const LABEL_WIDTH = 10;
+const MOST_FAULTS = 5;
+
+/** A row for each target of a list, or with `--verbose` its whole report, and then a summary. */
+export function overview(view: View): Renderer {
+  const tally = new Tally();
+  let wasPinged = false;
+  return {
+    add(report) {
+      tally.add(report);
+      wasPinged ||= report.probe === 'ping' && report.verdict === 'unverified';
+      return view.verbose ? `${renderReport(report, view)}\n` : renderRow(rowOf(report), view);
+    },
+    end: () => (view.verbose ? '' : '\n') + renderSummary(tally, wasPinged, view),
+  };
+}
+
+/** Rows are written before later ones are known, so columns are fixed. A target is never cut: it is what one copies. */
+function renderRow({ target, verdict, grade, passed, rule, message }: Row, view: View): string {
+  const page = new Page(view);
+  const { paint } = page;
+  const lead = [
+    passed ? paint.green('✔') : paint.red('✖'),
+    paint.bold[grade ? GRADE_COLOURS[grade] : 'dim']((grade ?? '-').padEnd(2)),
+    paint[VERDICT_COLOURS[verdict]](verdict.padEnd(VERDICT_WIDTH)),
+  ].join(' ');
+  // One rule covers nearly all that is unreachable, so its reason says more.
+  const fault = verdict === 'unreachable' ? message?.replace(/^[^:]*: /, '') : rule;
+  const column = Math.floor(view.width * 0.35);
+  const room = view.width - VERDICT_WIDTH - column - '✖ A+   '.length - 2;
+  const rest = fault ? `${target.padEnd(column)}  ${paint.dim(view.isTerminal ? fit(fault, room) : fault)}` : target;
+  page.raw(`${lead}  ${rest}`);
+  return page.toString();
+}
+
+function renderSummary(tally: Tally, wasPinged: boolean, view: View): string {
+  const page = new Page(view);
+  const { paint } = page;
+  const { targets, failed } = tally;
+  const section = (label: string, text: string) => {
+    if (text) page.paragraph(label.padEnd(LABEL_WIDTH), text);
+  };
+
+  page.paragraph('', paint.bold(`${plural(targets, 'target')}: ${targets - failed} passed, ${failed} failed.`));
+  section('Verdicts', counted(Object.keys(VERDICT_COLOURS) as Verdict[], tally.verdicts));
+  section('Grades', counted(Object.keys(GRADE_COLOURS) as Grade[], tally.grades));
+  const faults = tally.commonestFaults(MOST_FAULTS);
+  const digits = String(faults[0]?.[1]).length;
+  for (const [index, [rule, count]] of faults.entries()) {
+    page.raw(`${(index === 0 ? 'Faults' : '').padEnd(LABEL_WIDTH)}${String(count).padStart(digits)} ${rule}`);
+  }
+
+  if (wasPinged || faults.length > 0) page.gap();
+  if (wasPinged) page.paragraph('', 'A ping cannot show that an agent is callable; --probe message can.');
+  if (faults.length > 0) page.paragraph('', 'For causes and fixes, add --verbose or run "a2a-scan explain RULE".');
+  return page.toString();
+}
+
+function counted<Key extends string>(order: Key[], counts: Map<Key, number>): string {
+  return order
+    .filter((key) => counts.has(key))
+    .map((key) => `${counts.get(key)} ${key}`)
+    .join(' · ');
+}
