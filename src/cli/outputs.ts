@@ -1,5 +1,5 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { fileError } from '../input/files.js';
 import { oneOf } from '../input/settings.js';
 import type { Renderer, View } from '../report/format.js';
@@ -12,7 +12,12 @@ import { viewOf } from './terminal.js';
 export interface Destination {
   format: FormatName;
   path?: string;
+  /** The file is GitHub's: it is added to, and has a limit. */
+  isJobSummary?: boolean;
 }
+
+/** GitHub drops a step's whole summary above 1 MiB. */
+const MOST_SUMMARY_BYTES = 1_000_000;
 
 export function readDestinations(flags: { format?: string; json?: boolean; output?: string[] }): Destination[] {
   if (flags.json && flags.format && flags.format !== 'json') throw new UsageError('--json and --format disagree.');
@@ -21,31 +26,34 @@ export function readDestinations(flags: { format?: string; json?: boolean; outpu
     if (!path) throw new UsageError('--output needs FORMAT=FILE, such as json=report.json.');
     return { format: oneOf('The format of --output', format, FORMAT_NAMES), path };
   });
-  if (new Set(files.map(({ path }) => path)).size < files.length)
+  if (new Set(files.map(({ path }) => resolve(path))).size < files.length)
     throw new UsageError('Two --output options name the same file.');
-  return [{ format: oneOf('--format', flags.format ?? (flags.json ? 'json' : 'text'), FORMAT_NAMES) }, ...files];
+  const asked = [{ format: oneOf('--format', flags.format ?? (flags.json ? 'json' : 'text'), FORMAT_NAMES) }, ...files];
+  const summaryPath = asked.some(({ format }) => format === 'github') && process.env.GITHUB_STEP_SUMMARY;
+  return summaryPath ? [...asked, { format: 'markdown', path: summaryPath, isJobSummary: true }] : asked;
 }
 
 export function needsCardSource(destinations: Destination[]): boolean {
-  return destinations.some(({ format }) => String(format) === 'html');
+  return destinations.some(({ format }) => format === 'html');
 }
 
 /** Resolves once the text has been taken, which is what holds a scan back behind a slow reader. */
 export function print(text: string): Promise<void> {
-  return new Promise((resolve) => (text === '' ? resolve() : process.stdout.write(text, () => resolve())));
+  return new Promise((done) => (text === '' ? done() : process.stdout.write(text, () => done())));
 }
 
 /** Writes each report to every destination. */
 export class Outputs {
-  readonly #open: { file: number | undefined; renderer: () => Promise<Renderer> }[];
+  readonly #open: { file: number | undefined; isJobSummary: boolean; renderer: () => Promise<Renderer> }[];
 
   /** Files are opened here, so that a wrong path is known before any agent is called. */
   constructor(destinations: Destination[], shown: Pick<View, 'verbose' | 'isList'>) {
-    this.#open = destinations.map(({ format, path }) => {
+    this.#open = destinations.map(({ format, path, isJobSummary = false }) => {
       let renderer: Promise<Renderer> | undefined;
       const start = async () =>
         (await FORMATS[format]())(viewOf(path === undefined ? process.stdout : undefined, shown));
-      return { file: path === undefined ? undefined : create(path), renderer: () => (renderer ??= start()) };
+      const file = path === undefined ? undefined : open(path, isJobSummary ? 'a' : 'w');
+      return { file, isJobSummary, renderer: () => (renderer ??= start()) };
     });
   }
 
@@ -59,18 +67,25 @@ export class Outputs {
   }
 
   async #write(render: (renderer: Renderer) => string): Promise<void> {
-    for (const { file, renderer } of this.#open) {
+    for (const { file, isJobSummary, renderer } of this.#open) {
       const text = render(await renderer());
       if (file === undefined) await print(text);
-      else writeFileSync(file, text);
+      else writeFileSync(file, isJobSummary ? fitSummary(text) : text);
     }
   }
 }
 
-function create(path: string): number {
+function fitSummary(markdown: string): string {
+  const bytes = Buffer.from(markdown);
+  if (bytes.length <= MOST_SUMMARY_BYTES) return markdown;
+  const start = bytes.toString('utf8', 0, bytes.lastIndexOf('\n', MOST_SUMMARY_BYTES));
+  return `${start}\n\nThe rest is too long for a job summary. Write it all with \`--output markdown=FILE\`.\n`;
+}
+
+function open(path: string, mode: 'w' | 'a'): number {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    return openSync(path, 'w');
+    return openSync(path, mode);
   } catch (error) {
     throw fileError('write', path, error);
   }

@@ -4,6 +4,12 @@ import type { Format } from './format.js';
 export const FORMATS = {
   text: async () => (await import('./text/index.js')).text,
   json: async () => (await import('./json.js')).json,
+  github: async () => (await import('./github.js')).github,
+  sarif: async () => (await import('./sarif.js')).sarif,
+  junit: async () => (await import('./junit.js')).junit,
+  markdown: async () => (await import('./markdown/index.js')).markdown,
+  html: async () => (await import('./html/index.js')).html,
+  badge: async () => (await import('./badge.js')).badge,
 } satisfies Record<string, () => Promise<Format>>;
 
 export type FormatName = keyof typeof FORMATS;

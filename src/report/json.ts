@@ -1,7 +1,14 @@
+import { jsonLine } from './escape.js';
 import type { Format } from './format.js';
+import type { Report } from './types.js';
 
-/** One report a line, or indented for a person. A CI runner obeys `##[` anywhere in a log, so it is escaped. */
-export const json: Format = ({ isTerminal }) => ({
-  add: (report) => `${JSON.stringify(report, null, isTerminal ? 2 : 0).replaceAll('##[', '#\\u0023[')}\n`,
+/** One report a line, or indented for a person. */
+export const json: Format = ({ isTerminal, verbose }) => ({
+  add: (report) => jsonLine(verbose ? report : withoutCardSource(report), isTerminal ? 2 : 0),
   end: () => '',
 });
+
+/** The card's text may be there for the HTML of the same run, which must not change the JSON. */
+function withoutCardSource(report: Report): object {
+  return { ...report, card: report.card && { ...report.card, source: undefined } };
+}

@@ -1,0 +1,55 @@
+import { tallyTitle } from './facts.js';
+import type { Format } from './format.js';
+import { markup } from './markup.js';
+import { Tally } from './overview.js';
+import type { Grade, Report } from './types.js';
+
+const LABEL = 'A2A';
+/** Each is dark enough for white text. */
+const COLOURS = { green: '#1a7f37', amber: '#9a6700', red: '#cf222e', grey: '#6e7781' };
+const GRADE_COLOURS: Record<Grade, string> = {
+  'A+': COLOURS.green,
+  A: COLOURS.green,
+  B: COLOURS.green,
+  C: COLOURS.amber,
+  D: COLOURS.red,
+  F: COLOURS.red,
+};
+const CHARACTER_WIDTH = 6.4;
+const PADDING = 7;
+
+/** One target's grade and verdict, or how many of several passed. It holds no remote text. */
+export const badge: Format = ({ isList }) => {
+  const tally = new Tally();
+  let last: Report | undefined;
+  return {
+    add(report) {
+      tally.add(report);
+      last = report;
+      return '';
+    },
+    end() {
+      if (isList || tally.targets > 1 || !last)
+        return draw(tallyTitle(tally), tally.failed > 0 ? COLOURS.red : COLOURS.green);
+      const { grade, verdict } = last;
+      return grade ? draw(`${grade} · ${verdict}`, GRADE_COLOURS[grade]) : draw(verdict, COLOURS.grey);
+    },
+  };
+};
+
+/** `textLength` makes the words fit in whatever font the reader has. */
+function draw(message: string, colour: string): string {
+  const left = 23 + 2 * PADDING;
+  const length = Math.round(message.length * CHARACTER_WIDTH);
+  const width = left + length + 2 * PADDING;
+  return markup`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="20" role="img">
+  <title>${LABEL}: ${message}</title>
+  <rect width="${width}" height="20" rx="3" fill="#444d56"/>
+  <path d="M${left} 0H${width - 3}q3 0 3 3v14q0 3-3 3H${left}z" fill="${colour}"/>
+  <g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">
+    <text x="${PADDING}" y="14" textLength="${left - 2 * PADDING}">${LABEL}</text>
+    <text x="${left + PADDING}" y="14" textLength="${length}">${message}</text>
+  </g>
+</svg>
+`.toString();
+}

@@ -1,0 +1,90 @@
+/** What the formats say in the same words. All of it is plain text, which each format escapes in its own way. */
+import { duration, listOf, plural } from '../text/phrases.js';
+import type { Tally } from './overview.js';
+import type { CardSummary, Finding, InterfaceResult, Report, Severity } from './types.js';
+
+const COMMONEST_FAULTS = 10;
+
+export function cardFacts({ name, version, protocolVersions, skillCount }: CardSummary): string {
+  const title = [name ?? 'Unnamed agent', version].filter(Boolean).join(' ');
+  const versions = protocolVersions.length > 0 ? `A2A ${protocolVersions.join(' and ')}` : 'no A2A version';
+  return [title, versions, plural(skillCount, 'skill')].join(' · ');
+}
+
+export function outcome({ passed, findings, checks, ms }: Report): string {
+  const count = (severity: Severity) => plural(findings.filter((one) => one.severity === severity).length, severity);
+  const facts = [
+    count('error'),
+    count('warning'),
+    `${plural(checks.passed.length, 'check')} passed`,
+    checks.notTested.length > 0 && `${checks.notTested.length} not tested`,
+    duration(ms),
+  ];
+  return `${passed ? 'Passed' : 'Failed'}: ${facts.filter(Boolean).join(', ')}.`;
+}
+
+/** Sentences on the gate, the cap, the baseline and repairs. */
+export function remarks(report: Report): string[] {
+  const { cap, resolved, findings } = report;
+  const repairable = findings.filter((finding) => finding.repairable).length;
+  return [
+    ...gateCauses(report).reasons.map((reason) => `The gate failed because ${reason}.`),
+    cap && `The grade is capped at ${cap.grade} by ${cap.cause}.`,
+    resolved.length > 0 && `Fixed since the baseline: ${[...new Set(resolved.map(({ rule }) => rule))].join(', ')}.`,
+    repairable > 0 && `"a2a-scan fix" can repair ${plural(repairable, 'finding')}.`,
+  ].filter((remark) => typeof remark === 'string');
+}
+
+/** Splits a failed gate into the findings that fail it and its other reasons, such as the grade. */
+export function gateCauses({ gate, findings }: Report): { findings: Finding[]; reasons: string[] } {
+  // A report does not record `--fail-on`, but its first reason lists the failing rules, which tells the level.
+  for (const levels of [['error'], ['error', 'warning']]) {
+    const failing = findings.filter(({ severity, accepted }) => levels.includes(severity) && !accepted);
+    if (gate[0] === listOf([...new Set(failing.map(({ rule }) => rule))], 5))
+      return { findings: failing, reasons: gate.slice(1) };
+  }
+  return { findings: [], reasons: gate };
+}
+
+export function headline({ message, count, accepted }: Finding): string {
+  const notes = [count > 1 && `×${count}`, accepted && `accepted: ${accepted}`].filter(Boolean).join(', ');
+  return notes ? `${message} (${notes})` : message;
+}
+
+/** A whole finding, for the formats that have one message for it. */
+export function findingText(finding: Finding): string {
+  const { detail, fix, curl } = finding;
+  return [headline(finding), detail, `Fix: ${fix}`, curl && `See it: ${curl}`].filter(Boolean).join('\n');
+}
+
+/** How the agent answered on an interface, if it did. */
+export function replyFacts({ reply, stream }: InterfaceResult): string | undefined {
+  if (!reply) return undefined;
+  const streamed = stream ? `, streamed ${plural(stream.events, 'event')}` : '';
+  return `Answered in ${duration(reply.ms)} (${reply.state}${streamed})${reply.excerpt && `: "${reply.excerpt}"`}`;
+}
+
+/** The rules that could not be tested, by reason. */
+export function untested({ checks }: Report): [reason: string, rules: string[]][] {
+  const reasons = new Set(checks.notTested.map(({ reason }) => reason));
+  return [...reasons].map((reason) => [
+    reason,
+    checks.notTested.filter((check) => check.reason === reason).map(({ rule }) => rule),
+  ]);
+}
+
+export function tallyTitle({ targets, failed }: Tally): string {
+  return `${targets - failed} of ${plural(targets, 'target')} passed`;
+}
+
+/** The counts of an overview under their headings, less those that are empty. */
+export function tallyCounts(tally: Tally): [heading: string, counts: [string, number][]][] {
+  // The mark after the letter sorts A+ before A.
+  const rank = (grade: string) => grade.padEnd(2, '~');
+  const groups: [string, [string, number][]][] = [
+    ['Verdicts', [...tally.verdicts].sort((a, b) => b[1] - a[1])],
+    ['Grades', [...tally.grades].sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1))],
+    ['Commonest faults', tally.commonestFaults(COMMONEST_FAULTS)],
+  ];
+  return groups.filter(([, counts]) => counts.length > 0);
+}

@@ -1,0 +1,56 @@
+import { sentences } from '../../text/phrases.js';
+import { cardFacts, outcome, remarks, untested } from '../facts.js';
+import { type Markup, markup } from '../markup.js';
+import type { Report } from '../types.js';
+import { findingsSection } from './findings.js';
+import { bar, meter, note, reportId, toneOf } from './parts.js';
+import { clientTable, exchangeTable, interfaceTable, signatureTable, skillTable } from './tables.js';
+
+export function reportArticle(report: Report, index: number): Markup {
+  const id = reportId(index);
+  return markup`<article id="${id}">${[
+    header(report),
+    interfaceTable(report),
+    findingsSection(report, id),
+    clientTable(report),
+    skillTable(report),
+    signatureTable(report),
+    exchangeTable(report),
+    checksSection(report),
+  ]}</article>\n`;
+}
+
+function header(report: Report): Markup {
+  const { grade, score, target, summary, card, categories, startedAt, probe, tls } = report;
+  const circumstances = [
+    `Scanned ${startedAt.slice(0, 16).replace('T', ' ')} UTC`,
+    `probe: ${probe}`,
+    tls && `${tls.version}, certificate valid until ${tls.expires.slice(0, 10)}`,
+  ];
+  return markup`<header class="panel">
+<div class="grade ${toneOf(grade)}"><b>${grade ?? '–'}</b>${score === null ? 'no grade' : `${score}/100`}</div>
+<div class="verdict">
+<h1>${target} <span>${summary}</span></h1>
+${card && markup`<p>${cardFacts(card)}</p>`}
+<p><b class="${report.passed ? 'good' : 'bad'}">${outcome(report)}</b> ${sentences(...remarks(report))}</p>
+${note(circumstances.filter(Boolean).join(' · '))}
+</div>
+${grade && markup`<div class="scores">${categories.map(categoryMeter)}</div>`}
+</header>\n`;
+}
+
+function categoryMeter({ id, score }: Report['categories'][number]): Markup {
+  if (score === null) return meter(id, markup`<span class="note">not tested</span>`, '');
+  const tone = score >= 90 ? 'good' : score >= 60 ? 'fair' : 'bad';
+  return meter(id, bar(tone, score / 100), score);
+}
+
+function checksSection(report: Report): Markup {
+  const { passed, notTested } = report.checks;
+  const group = (title: string, rules: string[]) => markup`<p><b>${title}</b></p>${note(rules.join(', '))}`;
+  return markup`<section><details class="panel">
+<summary>Checks: ${passed.length} passed, ${notTested.length} not tested</summary>
+${untested(report).map(([reason, rules]) => group(`Not tested: ${reason}`, rules))}
+${passed.length > 0 && group('Passed', passed)}
+</details></section>\n`;
+}

@@ -1,0 +1,67 @@
+import { findingText, gateCauses } from './facts.js';
+import type { Format } from './format.js';
+import { type Markup, markup } from './markup.js';
+import type { Finding, Report } from './types.js';
+
+const OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="a2a-scan">\n';
+
+interface TestCase {
+  name: string;
+  /** The element that explains it. A case without one has passed, and so has one with `system-out`. */
+  result?: { kind: 'failure' | 'error' | 'skipped' | 'system-out'; message: string; body: string };
+}
+
+/** A suite for each target, in which exactly what fails the gate fails. A list's targets get one case each. */
+export const junit: Format = ({ isList }) => {
+  let count = 0;
+  const opening = () => (count++ === 0 ? OPENING : '');
+  return {
+    add: (report) => opening() + suite(report, isList ? [gateCase(report, report.gate)] : casesOf(report)).toString(),
+    end: () => `${opening()}</testsuites>\n`,
+  };
+};
+
+/** One case for each rule, under a name that stays the same, so that a CI server sees a fix. */
+function casesOf(report: Report): TestCase[] {
+  const { findings, checks } = report;
+  const causes = gateCauses(report);
+  const broken = [...new Set(findings.map(({ rule }) => rule))];
+  return [
+    gateCase(report, causes.reasons),
+    ...broken.map((name) => ruleCase(name, findings, causes.findings)),
+    ...checks.passed.map((name) => ({ name })),
+    ...checks.notTested.map(({ rule, reason }): TestCase => {
+      return { name: rule, result: { kind: 'skipped', message: 'Not tested', body: `Not tested: ${reason}` } };
+    }),
+  ];
+}
+
+function gateCase({ target, summary, verdict }: Report, reasons: string[]): TestCase {
+  if (reasons.length === 0) return { name: 'gate' };
+  const message = reasons.join('; ');
+  const body = `${target} ${summary}\nFailed: ${message}`;
+  return { name: 'gate', result: { kind: verdict === 'unreachable' ? 'error' : 'failure', message, body } };
+}
+
+function ruleCase(name: string, findings: Finding[], failing: Finding[]): TestCase {
+  const own = findings.filter(({ rule }) => rule === name);
+  const failure = failing.find(({ rule }) => rule === name);
+  const body = own
+    .map((finding) => `${finding.severity}${finding.line ? `, line ${finding.line}` : ''}: ${findingText(finding)}`)
+    .join('\n\n');
+  if (failure) return { name, result: { kind: 'failure', message: failure.message, body } };
+  const kind = own.every(({ accepted }) => accepted) ? 'skipped' : 'system-out';
+  return { name, result: { kind, message: 'Accepted', body } };
+}
+
+function suite({ target, ms, startedAt }: Report, cases: TestCase[]): Markup {
+  const count = (kind: string) => cases.filter(({ result }) => result?.kind === kind).length;
+  const counts = markup`failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}"`;
+  const times = markup`time="${ms / 1000}" timestamp="${startedAt.slice(0, 19)}"`;
+  const elements = cases.map(({ name, result }) => {
+    const message = result?.kind !== 'system-out' && markup` message="${result?.message}"`;
+    const child = result && markup`<${result.kind}${message}>${result.body}</${result.kind}>`;
+    return markup`    <testcase classname="${target}" name="${name}">${child}</testcase>\n`;
+  });
+  return markup`  <testsuite name="${target}" tests="${cases.length}" ${counts} ${times}>\n${elements}  </testsuite>\n`;
+}

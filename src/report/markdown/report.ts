@@ -1,0 +1,58 @@
+import { sentences } from '../../text/phrases.js';
+import { cardFacts, headline, outcome, remarks, replyFacts, untested } from '../facts.js';
+import type { Finding, Report } from '../types.js';
+import { blocks, fenced, inline, table } from './syntax.js';
+
+const SEVERITY_MARKS = { error: '❌ Error', warning: '⚠️ Warning', info: 'ℹ️ Info' };
+const RESULT_MARKS = { callable: '✅', works: '✅', broken: '❌', fails: '❌', unverified: '❔', unknown: '❔' };
+
+export function reportSection(report: Report): string {
+  const { grade, score, target, summary, card, interfaces, findings, clients } = report;
+  const isPressing = ({ severity, accepted, rule }: Finding) =>
+    !accepted && (severity !== 'info' || rule === report.cap?.cause);
+  const reply = interfaces.map(replyFacts).find(Boolean);
+  return blocks(
+    `## ${grade ? `${grade} (${score}/100) · ` : ''}${inline(`${target} ${summary}`)}`,
+    card && inline(cardFacts(card)),
+    sentences(`**${outcome(report)}**`, ...remarks(report).map(inline)),
+    table(
+      ['Binding', 'Version', 'URL', 'Result'],
+      interfaces.map(({ binding, protocolVersion, url, calledUrl, verdict, status }) => [
+        binding,
+        protocolVersion,
+        calledUrl ?? url,
+        `${RESULT_MARKS[verdict]} ${status}`,
+      ]),
+    ),
+    reply && inline(reply),
+    ...findings.filter(isPressing).map(findingSection),
+    table(
+      ['Skill', 'Result', 'Detail'],
+      card?.skills.flatMap(({ id, result }) => (result ? [[id, result.status, result.detail]] : [])) ?? [],
+    ),
+    table(
+      ['Client', 'Result', 'Why'],
+      clients.map(({ id, status, reason, help }) => [id, `${RESULT_MARKS[status]} ${status}`, sentences(reason, help)]),
+    ),
+    folded('Advice and accepted findings', findings.filter((finding) => !isPressing(finding)).map(findingSection)),
+    folded(
+      'Not tested',
+      untested(report).map(([reason, rules]) => inline(`${rules.join(', ')}: ${reason}`)),
+    ),
+  );
+}
+
+function findingSection(finding: Finding): string {
+  const { severity, rule, line, excerpt, detail, fix, curl } = finding;
+  return blocks(
+    `#### ${SEVERITY_MARKS[severity]}: ${inline(headline(finding))} · \`${rule}\``,
+    line !== undefined && excerpt && fenced('text', `${line} │ ${excerpt}`),
+    detail && inline(detail),
+    `**Fix:** ${inline(fix)}`,
+    curl && severity === 'error' && fenced('sh', curl),
+  );
+}
+
+function folded(title: string, parts: string[]): string | false {
+  return parts.length > 0 && blocks(`<details><summary>${title}</summary>`, ...parts, '</details>');
+}

@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import type { Log, ReportingDescriptor, Result } from 'sarif';
+import { VERSION } from '../generated/version.js';
+import { targetKey } from '../input/baseline.js';
+import { ruleById } from '../rules/catalog.js';
+import { cardPath } from './card-path.js';
+import { jsonLine } from './escape.js';
+import { ruleFacts } from './explain.js';
+import { findingText } from './facts.js';
+import type { Format } from './format.js';
+import type { Report } from './types.js';
+
+const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const;
+/** GitHub refuses a run with more results, or a longer description. */
+const MOST_RESULTS = 25_000;
+const LONGEST_DESCRIPTION = 1024;
+
+/** One run for all targets. */
+export const sarif: Format = () => {
+  const results: RuleResult[] = [];
+  let leftOut = 0;
+  let reachedAll = true;
+  return {
+    add(report) {
+      const kept = resultsOf(report).slice(0, MOST_RESULTS - results.length);
+      results.push(...kept);
+      leftOut += report.findings.length - kept.length;
+      reachedAll &&= report.verdict !== 'unreachable';
+      return '';
+    },
+    end: () => jsonLine(logOf(results, leftOut, reachedAll), 2),
+  };
+};
+
+type RuleResult = Result & { ruleId: string };
+
+function logOf(results: RuleResult[], leftOut: number, executionSuccessful: boolean): Log {
+  const rules = [...new Set(results.map(({ ruleId }) => ruleId))].map(describeRule);
+  const text = `${leftOut} more results were left out: a run holds ${MOST_RESULTS} at most.`;
+  const toolExecutionNotifications = leftOut > 0 ? [{ message: { text } }] : [];
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'a2a-scan', semanticVersion: VERSION, rules } },
+        invocations: [{ executionSuccessful, toolExecutionNotifications }],
+        columnKind: 'utf16CodeUnits',
+        results,
+      },
+    ],
+  };
+}
+
+function describeRule(id: string): ReportingDescriptor {
+  const rule = ruleById(id);
+  return {
+    id,
+    shortDescription: { text: rule.summary },
+    fullDescription: { text: rule.explanation.slice(0, LONGEST_DESCRIPTION) },
+    help: { text: `${rule.explanation}\n\n${ruleFacts(rule).join(' · ')}` },
+    defaultConfiguration: { level: LEVELS[rule.severity] },
+    properties: { tags: [rule.category] },
+  };
+}
+
+function resultsOf(report: Report): RuleResult[] {
+  const path = cardPath(report);
+  const target = path ?? targetKey(report.target);
+  // GitHub rejects an https: location, so a card that is no file gets a path that stands in for it.
+  const uri = path?.split('/').map(encodeURIComponent).join('/') ?? `a2a-scan/${target.replace(/[^\w.-]+/g, '_')}`;
+  const seen = new Map<string, number>();
+
+  return report.findings.map((finding) => {
+    const { rule, severity, pointer, line = 1, column = 1, accepted } = finding;
+    const hash = createHash('sha256').update([rule, target, pointer].join('\n')).digest('hex').slice(0, 16);
+    seen.set(hash, (seen.get(hash) ?? 0) + 1);
+    const region = path ? { startLine: line, startColumn: column } : { startLine: 1 };
+    return {
+      ruleId: rule,
+      level: LEVELS[severity],
+      message: { text: escapeMessage((path ? '' : `${report.target}: `) + findingText(finding)) },
+      locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
+      partialFingerprints: { primaryLocationLineHash: `${hash}:${seen.get(hash)}` },
+      suppressions: accepted ? [{ kind: 'external', justification: `accepted: ${accepted}` }] : [],
+    };
+  });
+}
+
+/** Even in a plain message, `[text](url)` is a link and `{0}` a placeholder. */
+function escapeMessage(text: string): string {
+  return text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
+}
