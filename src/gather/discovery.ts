@@ -1,7 +1,7 @@
 import { readCard } from '../card/card.js';
 import { asText } from '../json/values.js';
 import { LIMITS } from '../limits.js';
-import type { Discovery, Found, Lookup } from './evidence.js';
+import type { Found, Lookup } from './evidence.js';
 import type { CardFetcher } from './lookup.js';
 
 const WELL_KNOWN = /\/\.well-known\/agent(-card)?\.json$/i;
@@ -39,8 +39,18 @@ export function agentPath(target: URL): string {
 /** Asks every place at once, and takes the first in the order of discovery that has a card. */
 export async function searchForCard(fetcher: CardFetcher, target: URL): Promise<Search> {
   const tried: Lookup[] = [];
-  for (const { lookup: pending, twin } of candidates(fetcher, target)) {
-    const lookup = await pending;
+  const places = candidates(fetcher, target);
+  // A place may leave a GET hanging. Once any has a card, those before it get only a few seconds more.
+  const patienceEnds = new Promise<undefined>((resolve) => {
+    for (const { lookup } of places) {
+      void lookup.then(async ({ found }) => {
+        if (found.kind === 'card') resolve(await fetcher.client.within<undefined>(undefined, LIMITS.sideRequestMs));
+      });
+    }
+  });
+  for (const { lookup: pending, twin } of places) {
+    const lookup = await Promise.race([pending, patienceEnds]);
+    if (!lookup) continue;
     tried.push(lookup);
     // A broken card at the current path is what clients get, whatever stands at the next place.
     if (lookup.found.kind === 'card' || (lookup.place === 'current' && isBrokenCard(lookup.found))) {
@@ -77,24 +87,7 @@ function candidates(fetcher: CardFetcher, target: URL): Candidate[] {
   if (path !== target.pathname.replace(/\/+$/, '')) return [...underPath, ...atOrigin];
 
   const itself = fetcher.look('target', isFile ? target.origin + path + target.search : target.href);
-  const others = [...underPath, ...atOrigin];
-  return [{ lookup: isFile ? itself : unlessOvertaken(fetcher, itself, others) }, ...others];
-}
-
-/** An endpoint may leave a GET hanging. Once another place has a card, the target gets only a few seconds more. */
-function unlessOvertaken(fetcher: CardFetcher, itself: Promise<Lookup>, others: Candidate[]): Promise<Lookup> {
-  const overtaken = others.map(async ({ lookup }) => {
-    const other = await lookup;
-    if (other.found.kind !== 'card') return itself;
-    return (
-      (await fetcher.client.within(itself, LIMITS.sideRequestMs)) ?? {
-        ...other,
-        place: 'target' as const,
-        found: { kind: 'missing' as const },
-      }
-    );
-  });
-  return Promise.race([itself, ...overtaken]);
+  return [{ lookup: itself }, ...underPath, ...atOrigin];
 }
 
 function onlyIfAtPath(lookup: Lookup, path: string): Lookup {
@@ -120,7 +113,7 @@ function mostTelling(tried: Lookup[], target: URL): Lookup {
 }
 
 /** Whether a made-up name beside the card's gets the same kind of answer. */
-export async function isCatchAll(fetcher: CardFetcher, { url, found }: Discovery['chosen']): Promise<boolean> {
+export async function isCatchAll(fetcher: CardFetcher, { url, found }: Lookup): Promise<boolean> {
   const sibling = await fetcher.look('link', new URL(`a2a-scan-${crypto.randomUUID()}.json`, url).href, 'side');
   return sibling.found.kind === found.kind;
 }
