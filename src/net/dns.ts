@@ -1,4 +1,5 @@
 import dns from 'node:dns';
+import { Resolver } from 'node:dns/promises';
 import { existsSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,19 +15,17 @@ const HOSTS_FILE =
 const LOOKUP_MS = LIMITS.connectMs - 1000;
 /** Some name servers never answer a question about IPv6. */
 const IPV6_GRACE_MS = 50;
-/** c-ares shortens each try to suit the quick answers that it has seen, so a slow name needs many. */
-const TRIES = 8;
+const TRIES = { timeout: 5000, tries: 2 };
 
 /**
  * Resolves names for many scans at once. The system's lookup runs on two threads, so two slow names would stall
  * every other; this asks the system's name servers directly.
  */
 export class ListResolver {
-  readonly #resolver = new dns.promises.Resolver({ tries: TRIES });
+  readonly #asking = new Set<Resolver>();
   readonly #hosts: Map<string, string[]>;
 
   constructor(hostsFile = HOSTS_FILE) {
-    this.#resolver.setServers(dns.getServers());
     this.#hosts = parseHosts(existsSync(hostsFile) ? readFileSync(hostsFile, 'utf8') : '');
   }
 
@@ -36,25 +35,34 @@ export class ListResolver {
 
   /** Drops open questions, which would keep the process alive. */
   close(): void {
-    this.#resolver.cancel();
+    for (const resolver of this.#asking) resolver.cancel();
   }
 
+  /** Each name gets its own resolver: one that has seen quick answers no longer waits for a slow one. */
   async #ask(host: string): Promise<string[]> {
-    const deadline = sleep(LOOKUP_MS, new NetworkError('dns', 'the DNS lookup timed out'), { ref: false });
-    const answer = (question: Promise<string[]>) => Promise.race([question.catch(toDnsError), deadline]);
-    const pendingIpv6 = answer(this.#resolver.resolve6(host));
-    const ipv4 = await answer(this.#resolver.resolve4(host));
+    const resolver = new Resolver(TRIES);
+    resolver.setServers(dns.getServers());
+    this.#asking.add(resolver);
+    const deadline = setTimeout(() => resolver.cancel(), LOOKUP_MS);
+
+    const pendingIpv6 = resolver.resolve6(host).catch(() => []);
+    const ipv4 = await resolver.resolve4(host).catch(toDnsError);
     const ipv6 = await (Array.isArray(ipv4) ? Promise.race([pendingIpv6, sleep(IPV6_GRACE_MS, [])]) : pendingIpv6);
-    const addresses = [ipv4, ipv6].filter((result) => Array.isArray(result)).flat();
-    if (addresses.length === 0) throw ipv4;
-    return addresses;
+
+    clearTimeout(deadline);
+    resolver.cancel();
+    this.#asking.delete(resolver);
+    if (Array.isArray(ipv4)) return [...ipv4, ...ipv6];
+    if (ipv6.length === 0) throw ipv4;
+    return ipv6;
   }
 }
 
 /** A name server that refuses the connection must not read as an agent that does. */
 function toDnsError(error: NodeJS.ErrnoException): Error {
   if (error.code === dns.NOTFOUND || error.code === dns.NODATA) return error;
-  return new NetworkError('dns', `the DNS lookup failed (${error.code})`);
+  const timedOut = error.code === dns.TIMEOUT || error.code === dns.CANCELLED;
+  return new NetworkError('dns', timedOut ? 'the DNS lookup timed out' : `the DNS lookup failed (${error.code})`);
 }
 
 function parseHosts(text: string): Map<string, string[]> {

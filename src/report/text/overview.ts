@@ -14,6 +14,7 @@ const VERDICT_COLOURS = {
 } as const satisfies Record<Verdict, string>;
 
 const VERDICT_WIDTH = 'unreachable'.length;
+const LEAD_WIDTH = '✔ A+ unreachable  '.length;
 const LABEL_WIDTH = 10;
 const MOST_FAULTS = 5;
 
@@ -43,9 +44,15 @@ function renderRow({ target, verdict, grade, passed, rule, message }: Row, view:
   // One rule covers nearly all that is unreachable, so its reason says more.
   const fault = verdict === 'unreachable' ? message?.replace(/^[^:]*: /, '') : rule;
   const column = Math.floor(view.width * 0.35);
-  const room = view.width - VERDICT_WIDTH - column - '✖ A+   '.length - 2;
-  const rest = fault ? `${target.padEnd(column)}  ${paint.dim(view.isTerminal ? fit(fault, room) : fault)}` : target;
-  page.raw(`${lead}  ${rest}`);
+  const room = view.width - LEAD_WIDTH - Math.max(column, target.length) - 2;
+  if (!fault) {
+    page.raw(`${lead}  ${target}`);
+  } else if (view.isTerminal && target.length > column && fault.length > room) {
+    page.raw(`${lead}  ${target}`);
+    page.raw(' '.repeat(LEAD_WIDTH) + paint.dim(fit(fault, view.width - LEAD_WIDTH)));
+  } else {
+    page.raw(`${lead}  ${target.padEnd(column)}  ${paint.dim(view.isTerminal ? fit(fault, room) : fault)}`);
+  }
   return page.toString();
 }
 
