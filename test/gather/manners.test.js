@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { CARD_PATH, startAgent } from '../../fixtures/agents/server.js';
+import { capable, editing, hangUp } from '../../fixtures/catalog/parts.js';
+import { forThisTest, scan, scratchFile } from '../support/index.js';
+
+const start = (options) => forThisTest(startAgent(options));
+const count = ({ calls }, operation) => calls.filter((call) => call.operation === operation).length;
+const NEVER_DONE = { send: ({ ok, task }) => ok(task('working')), get: ({ ok, bareTask }) => ok(bareTask('working')) };
+
+test('a healthy scan is two round trips: the card, then everything else at once', async () => {
+  const rounds = [];
+  let round;
+  // Each round is held until no more requests come, so one that waits for another's answer lands in the next.
+  const before = (request) => {
+    if (!round) {
+      rounds.push([]);
+      round = sleep(700).then(() => (round = undefined));
+    }
+    rounds.at(-1).push(request.pathname);
+    return round;
+  };
+  const agent = await start({ version: 'hybrid', ...capable({ streaming: true, pushNotifications: true }), before });
+  expect((await scan(agent.origin)).verdict).toBe('callable');
+  expect(rounds).toHaveLength(2);
+});
+
+test('requests name the tool, and those that decide the verdict carry no Origin', async () => {
+  const agent = await start();
+  await scan(agent.origin);
+  expect(agent.requests.every(({ headers }) => headers['user-agent'].startsWith('a2a-scan/'))).toBe(true);
+  expect(
+    agent.requests.filter(({ json }) => json?.method === 'SendMessage').map(({ headers }) => headers.origin),
+  ).toEqual([undefined]);
+});
+
+test('a send is never repeated', async () => {
+  const agent = await start({ send: () => hangUp });
+  await scan(agent.origin);
+  expect(count(agent, 'send')).toBe(1);
+});
+
+test('six interfaces are called at most', async () => {
+  const agent = await start(
+    editing(
+      (card) =>
+        (card.supportedInterfaces = Array.from({ length: 3000 }, (_, n) => ({
+          ...card.supportedInterfaces[0],
+          tenant: `t${n}`,
+        }))),
+    ),
+  );
+  const report = await scan(agent.origin);
+  expect(count(agent, 'send')).toBe(6);
+  expect(report.interfaces[6].status).toBe('not tested: only 6 are called');
+});
+
+test('a task that is still running at the deadline is cancelled', async () => {
+  const agent = await start(NEVER_DONE);
+  await scan(agent.origin, { timeout: 1 });
+  expect(agent.calls.filter(({ operation }) => operation === 'cancel').map(({ params }) => params.id)).toEqual([
+    'task-1',
+  ]);
+});
+
+test('an aborted scan cancels its task and rejects', async () => {
+  const controller = new AbortController();
+  const get = (tools) => {
+    if (tools.params.id === 'task-1') controller.abort(new Error('enough'));
+    return NEVER_DONE.get(tools);
+  };
+  const agent = await start({ ...NEVER_DONE, get });
+  await expect(scan(agent.origin, { signal: controller.signal })).rejects.toThrow('enough');
+  expect(count(agent, 'cancel')).toBe(1);
+});
+
+test('a file touches no network unless it is probed', async () => {
+  const agent = await start();
+  const file = scratchFile('card.json', agent.card);
+  expect((await scan(file)).verdict).toBe('unverified');
+  expect(agent.requests).toEqual([]);
+  expect((await scan(file, { probe: 'message' })).verdict).toBe('callable');
+});
+
+test('--probe none does not touch the endpoint', async () => {
+  const agent = await start();
+  await scan(agent.origin, { probe: 'none' });
+  expect(agent.requests.filter(({ pathname }) => pathname === '/a2a')).toEqual([]);
+});
+
+test('--endpoint keeps every call away from the URLs in the card', async () => {
+  const [production, build] = [await start({ version: 'hybrid' }), await start({ version: 'hybrid' })];
+  const report = await scan(scratchFile('card.json', production.card), { endpoint: `${build.origin}/a2a` });
+  expect([report.verdict, count(build, 'send'), production.requests.length]).toEqual(['callable', 2, 0]);
+});
+
+test('--wait outlasts a start-up and sends one message', async () => {
+  let refusals = 3;
+  const agent = await start({ before: ({ pathname }) => pathname === CARD_PATH && refusals-- > 0 && { status: 503 } });
+  expect((await scan(agent.origin, { wait: 30 })).verdict).toBe('callable');
+  expect(count(agent, 'send')).toBe(1);
+});
+
+test('--skills gives a result for each skill', async () => {
+  const { card } = await scan((await start()).origin, { skills: true });
+  expect(card.skills.map(({ id, result }) => [id, result.status])).toEqual([
+    ['track', 'answered'],
+    ['hours', 'not-tested'],
+  ]);
+});
