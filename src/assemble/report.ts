@@ -1,5 +1,6 @@
 import { skillLabel } from '../card/card.js';
 import { isUndeclared } from '../card/versions.js';
+import { predictClients } from '../clients/index.js';
 import type { Evidence } from '../gather/evidence.js';
 import { VERSION } from '../generated/version.js';
 import { applyGate } from '../grade/gate.js';
@@ -49,7 +50,11 @@ export function assembleReport(evidence: Evidence, ms: number): Report {
     findings: toFindings(judgement.raised, evidence, redactor),
     resolved: [],
     signatures: toSignatureResults(evidence, redactor),
-    clients: [],
+    clients: predictClients(evidence).map((client) => ({
+      ...client,
+      reason: redactor.line(client.reason),
+      ...(client.help && { help: redactor.line(client.help) }),
+    })),
     tls: tls ? { version: tls.version, expires: new Date(Date.parse(tls.validTo) || 0).toISOString() } : null,
     offers: evidence.site?.offers.map(({ kind, url }) => ({ kind, url: redactor.line(url) })) ?? [],
     checks: {

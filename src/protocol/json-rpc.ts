@@ -52,7 +52,12 @@ function unwrap(json: unknown, _response: unknown, request: WireRequest): Unwrap
   // 0.3 clients fill in a missing one.
   const isTolerated = json.jsonrpc === undefined && !('a2a-version' in request.headers);
   if (json.jsonrpc !== '2.0') (isTolerated ? quirks : problems).push('jsonrpc must be "2.0"');
-  return { result: json.result, problems, quirks };
+  const envelope = {
+    ...(json.id !== request.id && { id: json.id }),
+    ...(json.jsonrpc !== '2.0' && { jsonrpc: json.jsonrpc }),
+    ...('error' in json && { error: json.error }),
+  };
+  return { result: json.result, problems, quirks, envelope };
 }
 
 export const JSON_RPC_03: Dialect = {

@@ -1,9 +1,10 @@
 import { describeFault, type Fault, findFaults, type Validator } from '../json/faults.js';
 import { pathOf, patternOf } from '../json/pointer.js';
 import { asList, asObject, asText, isObject, type JsonObject } from '../json/values.js';
-import type { Dialect, Outcome, Reply, TaskState, Unwrapped } from './types.js';
+import type { Departures, Dialect, Outcome, Reply, TaskState, Unwrapped } from './types.js';
 
 const MOST_PROBLEMS = 6;
+const MOST_FAULTS = 200;
 
 /** Holds a result to its schema, and reads it into the form that all dialects share. */
 export function readReply(
@@ -20,7 +21,7 @@ export function readReply(
   const describe = (chosen: Fault[]) => {
     const onePerPlace = new Map(
       chosen
-        .slice(0, 200)
+        .slice(0, MOST_FAULTS)
         .reverse()
         .map((fault) => [patternOf(fault.pointer), fault]),
     );
@@ -37,12 +38,19 @@ export function readReply(
     ...(problem ? [problem] : []),
     ...describe(faults.filter((fault) => !payload.tolerates(fault))),
   ];
-  if (!isReadable) return { kind: 'invalid', problems };
+  const unreadable = (unwrapped.result ?? null) === null ? 'absent' : 'other';
+  const departures: Departures = {
+    envelope: unwrapped.envelope,
+    shape: isReadable ? 'readable' : unreadable,
+    faults: faults.slice(0, MOST_FAULTS),
+  };
+  if (!isReadable) return { kind: 'invalid', problems, departures };
 
   const { type, body } = payload.open(value);
   const reply = normalForm(type, body);
-  if (problems.length > 0) return { kind: 'invalid', problems, reply };
-  return { kind: 'reply', reply, quirks: [...unwrapped.quirks, ...(quirk ? [quirk] : []), ...describe(faults)] };
+  if (problems.length > 0) return { kind: 'invalid', problems, reply, departures };
+  const quirks = [...unwrapped.quirks, ...(quirk ? [quirk] : []), ...describe(faults)];
+  return { kind: 'reply', reply, quirks, departures };
 }
 
 function normalForm(type: Reply['type'], body: JsonObject): Reply {

@@ -41,7 +41,17 @@ export type WireRequest = Pick<Request, 'method' | 'url' | 'body' | 'grpcMethod'
 };
 
 /** A response body out of its binding's envelope. */
-export type Unwrapped = { error: AgentError } | { result: unknown; problems: string[]; quirks: string[] };
+export type Unwrapped =
+  { error: AgentError } | { result: unknown; problems: string[]; quirks: string[]; envelope?: Departures['envelope'] };
+
+/** How a reply departs from the spec, as data, since each client minds other things. */
+export interface Departures {
+  /** The JSON-RPC members that are wrong, as sent. */
+  envelope?: { id?: unknown; jsonrpc?: unknown; error?: unknown } | undefined;
+  /** `other`: there is a result, but it cannot be read as a task or a message. */
+  shape: 'readable' | 'other' | 'absent';
+  faults: Fault[];
+}
 
 /** One protocol version on one binding. 0.2 is called as 0.3. */
 export interface Dialect {
@@ -158,8 +168,8 @@ export type Outcome =
   | { kind: 'html' }
   | { kind: 'foreign' }
   | { kind: 'error'; error: AgentError }
-  | { kind: 'invalid'; problems: string[]; reply?: Reply }
-  | { kind: 'reply'; reply: Reply; quirks: string[] }
+  | { kind: 'invalid'; problems: string[]; reply?: Reply; departures?: Departures }
+  | { kind: 'reply'; reply: Reply; quirks: string[]; departures: Departures }
   /** Of an operation that returns neither a task nor a message. */
   | { kind: 'result'; result: unknown }
   | { kind: 'stream'; trace: StreamTrace };

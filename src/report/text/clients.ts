@@ -1,4 +1,5 @@
-import type { Report } from '../types.js';
+import { sentences } from '../../text/phrases.js';
+import type { ClientResult, Report } from '../types.js';
 import { VERDICT_MARKS } from './interfaces.js';
 import type { Page } from './page.js';
 
@@ -6,11 +7,21 @@ const CLIENT_MARKS = { works: VERDICT_MARKS.callable, fails: VERDICT_MARKS.broke
 
 export function writeClients(page: Page, { clients }: Report, verbose: boolean): void {
   if (clients.length === 0) return;
-  const marked = ({ id, status }: Report['clients'][number]) => {
+  const marked = ({ id, status }: ClientResult) => {
     const [mark, colour] = CLIENT_MARKS[status];
     return `${page.paint[colour](mark)} ${id}`;
   };
   page.gap();
   page.paragraph('Clients: ', clients.map(marked).join('  '));
-  if (verbose) for (const { id, reason, help = '' } of clients) page.paragraph('  ', `${id}: ${reason} ${help}`.trim());
+  if (verbose) {
+    for (const { id, measuredOn, reason, help } of clients) {
+      page.paragraph('  ', sentences(measuredOn ? `${id} (${measuredOn}):` : `${id}:`, reason, help));
+    }
+    return;
+  }
+  const failing = clients.filter(({ status }) => status === 'fails');
+  for (const reason of new Set(failing.map((client) => client.reason))) {
+    const ids = failing.filter((client) => client.reason === reason).map(({ id }) => id);
+    page.paragraph('  ', `${ids.join(', ')}: ${reason}`);
+  }
 }
