@@ -28,22 +28,27 @@ const BINDING_SPELLINGS: [RegExp, Binding][] = [
   [/^(rest|https?$|https?.?(json|rest)|json.?http)/i, 'HTTP+JSON'],
 ];
 
+/** Entries past this are still held to the schema, but are not looked at one by one. */
+const MOST_INTERFACES = 1000;
+
 const TEMPLATE = /[\s<>{}]|\$[A-Z_]{3}|%[A-Z_]{3,}%/;
 
 /** Every interface, in the order in which clients prefer them. */
 export function declaredInterfaces(card: JsonObject, shape: Shape): AgentInterface[] {
-  const modern = asList(card.supportedInterfaces).map((item, index) => {
-    const entry = asObject(item);
-    const at = `/supportedInterfaces/${index}`;
-    const declaredVersion = asText(entry.protocolVersion);
-    return {
-      ...readEndpoint(entry.url, asText(entry.protocolBinding), asText(entry.transport)),
-      declaredVersion,
-      version: declaredVersion ? knownVersion(declaredVersion) : (shape.declared ?? '1.0'),
-      tenant: asText(entry.tenant),
-      pointers: { url: `${at}/url`, binding: `${at}/protocolBinding`, version: `${at}/protocolVersion` },
-    };
-  });
+  const modern = asList(card.supportedInterfaces)
+    .slice(0, MOST_INTERFACES)
+    .map((item, index) => {
+      const entry = asObject(item);
+      const at = `/supportedInterfaces/${index}`;
+      const declaredVersion = asText(entry.protocolVersion);
+      return {
+        ...readEndpoint(entry.url, asText(entry.protocolBinding), asText(entry.transport)),
+        declaredVersion,
+        version: declaredVersion ? knownVersion(declaredVersion) : (shape.declared ?? '1.0'),
+        tenant: asText(entry.tenant),
+        pointers: { url: `${at}/url`, binding: `${at}/protocolBinding`, version: `${at}/protocolVersion` },
+      };
+    });
   if (!shape.old) return modern;
 
   const old = (url: unknown, binding: string | undefined, urlPointer: string, bindingPointer: string) => ({
@@ -53,10 +58,12 @@ export function declaredInterfaces(card: JsonObject, shape: Shape): AgentInterfa
     tenant: undefined,
     pointers: { url: urlPointer, binding: bindingPointer, version: '/protocolVersion' },
   });
-  const additional = asList(card.additionalInterfaces).map((item, index) => {
-    const at = `/additionalInterfaces/${index}`;
-    return old(asObject(item).url, asText(asObject(item).transport), `${at}/url`, `${at}/transport`);
-  });
+  const additional = asList(card.additionalInterfaces)
+    .slice(0, MOST_INTERFACES)
+    .map((item, index) => {
+      const at = `/additionalInterfaces/${index}`;
+      return old(asObject(item).url, asText(asObject(item).transport), `${at}/url`, `${at}/transport`);
+    });
   const main = old(card.url, asText(card.preferredTransport) ?? 'JSONRPC', '/url', '/preferredTransport');
   return [...modern, main, ...additional];
 }

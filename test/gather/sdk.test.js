@@ -58,6 +58,11 @@ test.each(['0.3', '1'])('--data reaches an SDK %s agent on every binding', async
   expect(agent.runs.map((run) => JSON.stringify(run).includes('{"parcel":12}'))).toEqual([true, true, true]);
 });
 
+function dropVersionHeader(request, _response, next) {
+  delete request.headers['a2a-version'];
+  next();
+}
+
 describe('diagnosis on real servers', () => {
   const entry = (url, protocolBinding, protocolVersion) => ({
     supportedInterfaces: [{ url, protocolBinding, protocolVersion }],
@@ -93,12 +98,7 @@ describe('diagnosis on real servers', () => {
       'endpoint-wrong-version',
       /no patch number/,
     ],
-    [
-      'a dropped header',
-      { middleware: (request, _response, next) => next(void delete request.headers['a2a-version']) },
-      'version-header-stripped',
-      /Forward/,
-    ],
+    ['a dropped header', { middleware: dropVersionHeader }, 'version-header-stripped', /Forward/],
     [
       'the other binding',
       { sdk: '0.3', bindings: ['HTTP+JSON'], card: { preferredTransport: 'JSONRPC', additionalInterfaces: [] } },
