@@ -15,20 +15,21 @@ const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const;
 const MOST_RESULTS = 25_000;
 const LONGEST_DESCRIPTION = 1024;
 
-/** One run for all targets. */
-export const sarif: Format = () => {
+/** One run for all targets. A list's advice is left out, to keep room for its faults. */
+export const sarif: Format = ({ isList }) => {
   const results: RuleResult[] = [];
   let leftOut = 0;
-  let reachedAll = true;
+  let reachedAny = false;
   return {
     add(report) {
-      const kept = resultsOf(report).slice(0, MOST_RESULTS - results.length);
+      const found = resultsOf(report).filter(({ level }) => !isList || level !== 'note');
+      const kept = found.slice(0, MOST_RESULTS - results.length);
       results.push(...kept);
-      leftOut += report.findings.length - kept.length;
-      reachedAll &&= report.verdict !== 'unreachable';
+      leftOut += found.length - kept.length;
+      reachedAny ||= report.verdict !== 'unreachable';
       return '';
     },
-    end: () => jsonLine(logOf(results, leftOut, reachedAll), 2),
+    end: () => jsonLine(logOf(results, leftOut, reachedAny), 2),
   };
 };
 

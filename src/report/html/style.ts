@@ -49,7 +49,7 @@ header.panel { display: flex; flex-wrap: wrap; gap: 1.25rem 1.75rem; align-items
 .bar { position: relative; display: block; height: .5rem; border-radius: 1rem; background: var(--sunken) }
 .bar span { position: absolute; min-width: 3px; height: 100%; border-radius: 1rem; background: var(--tone) }
 .charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(17rem, 1fr)); gap: 1rem; margin-top: 1.25rem }
-.charts .meter { grid-template-columns: 1fr 35% 3.2rem }
+.charts .meter { grid-template-columns: 1fr 25% 2.8rem }
 
 table.panel { width: 100%; padding: .2rem .4rem; border-spacing: 0 }
 th, td { padding: .5rem .75rem; text-align: left; vertical-align: baseline }
@@ -70,10 +70,13 @@ td:first-child { min-width: 9rem }
 .source ol { margin: .4rem 0 0; padding: 0; list-style: none; counter-reset: line }
 .source li { position: relative; min-height: 1.55em; padding: 0 .75rem 0 3.6rem; white-space: pre-wrap; counter-increment: line; scroll-margin: 6rem }
 .source li::before { position: absolute; left: 0; width: 2.8rem; color: var(--faint); text-align: right; content: counter(line) }
-.marked { box-shadow: inset 3px 0 var(--tone) }
-.marked small { display: block; color: var(--tone); font-weight: 600; text-align: right }
+.marked { display: flow-root; box-shadow: inset 3px 0 var(--tone) }
+.marked small { float: right; margin-left: 1rem; color: var(--tone); font-size: inherit; font-weight: 600; user-select: none }
 .marked:target { outline: 2px solid var(--tone); outline-offset: -2px }
 
+@media screen and (min-width: 56rem) {
+  .finding:has(a) > pre { display: none }
+}
 @media print, (max-width: 56rem) {
   .columns { grid-auto-flow: row }
   .card { position: static }
