@@ -1,0 +1,74 @@
+name: a2a-scan
+description: Check that other agents can find, trust and call an A2A agent.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  target:
+    description: Domains, URLs or card files, one a line.
+  list:
+    description: A file of domains and URLs to scan instead.
+  probe:
+    description: none, ping, message or full. The default is message; none for a file; ping for a list.
+  endpoint:
+    description: Call this URL instead of the one in the card.
+  wait:
+    description: Seconds to wait for an agent that is starting.
+  message:
+    description: The text to send instead of a greeting.
+  expect:
+    description: A regular expression that the answer's text must match.
+  fail-on:
+    description: error (the default), warning or never.
+  min-grade:
+    description: Fail below this grade.
+  require-callable:
+    description: true to fail unless the agent answers.
+  ignore:
+    description: Rules whose findings are accepted, one a line.
+  baseline:
+    description: An earlier JSON report, whose findings are accepted.
+  output:
+    description: Reports to write, as FORMAT=FILE, one a line.
+  args:
+    description: More arguments, one a line, such as --timeout=120. No shell reads them.
+
+outputs:
+  grade:
+    description: A+ to F, or empty without a card. Of several targets, the lowest.
+    value: ${{ steps.scan.outputs.grade }}
+  score:
+    description: 0 to 100, or empty without a card. Of several targets, the lowest.
+    value: ${{ steps.scan.outputs.score }}
+  verdict:
+    description: callable, unverified, no-card, unreachable or broken. Of several targets, the last in that order.
+    value: ${{ steps.scan.outputs.verdict }}
+  passed:
+    description: true if every target passed the gate, else false.
+    value: ${{ steps.scan.outputs.passed }}
+  report:
+    description: The path of the JSON report, which has a line for each target.
+    value: ${{ steps.scan.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    - id: scan
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/action/main.js"
+      env:
+        INPUT_TARGET: ${{ inputs.target }}
+        INPUT_LIST: ${{ inputs.list }}
+        INPUT_PROBE: ${{ inputs.probe }}
+        INPUT_ENDPOINT: ${{ inputs.endpoint }}
+        INPUT_WAIT: ${{ inputs.wait }}
+        INPUT_MESSAGE: ${{ inputs.message }}
+        INPUT_EXPECT: ${{ inputs.expect }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_MIN_GRADE: ${{ inputs.min-grade }}
+        INPUT_REQUIRE_CALLABLE: ${{ inputs.require-callable }}
+        INPUT_IGNORE: ${{ inputs.ignore }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_OUTPUT: ${{ inputs.output }}
+        INPUT_ARGS: ${{ inputs.args }}

@@ -1,0 +1,33 @@
+const SINGLE = ['list', 'probe', 'endpoint', 'wait', 'message', 'expect', 'fail-on', 'min-grade', 'baseline'];
+const REPEATED = ['ignore', 'output'];
+
+/** A fault in the workflow's `with:`. */
+export class InputError extends Error {}
+
+const input = (name) => process.env[`INPUT_${name.toUpperCase().replaceAll('-', '_')}`]?.trim() ?? '';
+
+function lines(name) {
+  return input(name)
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+function isOn(name) {
+  const value = input(name).toLowerCase();
+  if (!['', 'true', 'false'].includes(value)) throw new InputError(`The input ${name} must be true or false.`);
+  return value === 'true';
+}
+
+/** Each value is joined to its flag, and the targets follow `--`, so that only `args` can add an option. */
+export function commandLine() {
+  if (!input('target') && !input('list')) throw new InputError('Give the input target or list. Both are empty.');
+  return [
+    ...SINGLE.filter(input).map((name) => `--${name}=${input(name)}`),
+    ...REPEATED.flatMap((name) => lines(name).map((value) => `--${name}=${value}`)),
+    ...(isOn('require-callable') ? ['--require-callable'] : []),
+    ...lines('args'),
+    '--',
+    ...lines('target'),
+  ];
+}
