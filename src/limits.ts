@@ -7,7 +7,8 @@ export const LIMITS = {
   sideBytes: MIB / 2,
   nesting: 64,
   /** Parsed, an empty object takes twenty times its text, so bytes alone do not bound memory. */
-  jsonValues: 1_100_000,
+  cardValues: 250_000,
+  replyValues: 1_000_000,
   redirects: 5,
   interfacesCalled: 6,
   skillsCalled: 50,

@@ -36,17 +36,11 @@ export interface Card {
   security: Security;
 }
 
-/** Lists are read this far. No card that fits the size limit has more entries that are whole. */
-const MOST_ENTRIES = 50_000;
-
 export function readCard({ text, served }: { text: string; served: JsonObject }): Card {
   const { value, renames } = withSpecCasing(served);
   const shape = shapeOf(value);
   const capabilities = asObject(value.capabilities);
-  const bounded = Object.fromEntries(
-    Object.entries(value).map(([key, field]) => [key, Array.isArray(field) ? field.slice(0, MOST_ENTRIES) : field]),
-  );
-  const declared = declaredInterfaces(bounded, shape);
+  const declared = declaredInterfaces(value, shape);
   const interfaces = distinctInterfaces(declared);
   const versions = new Set(declared.flatMap((entry) => entry.version ?? []));
   return {
@@ -59,7 +53,7 @@ export function readCard({ text, served }: { text: string; served: JsonObject })
     declaredInterfaces: declared,
     interfaces,
     preferred: preferredInterface(interfaces),
-    skills: asList(bounded.skills).flatMap((skill, index) => (isObject(skill) ? [readSkill(skill, index)] : [])),
+    skills: asList(value.skills).flatMap((skill, index) => (isObject(skill) ? [readSkill(skill, index)] : [])),
     inputModes: asTexts(value.defaultInputModes),
     streaming: capabilities.streaming === true,
     pushNotifications: capabilities.pushNotifications === true,
@@ -67,7 +61,7 @@ export function readCard({ text, served }: { text: string; served: JsonObject })
     requiredExtensions: asList(capabilities.extensions).flatMap((extension) =>
       isObject(extension) && extension.required === true ? (asText(extension.uri) ?? []) : [],
     ),
-    security: readSecurity(bounded),
+    security: readSecurity(value),
   };
 }
 

@@ -1,4 +1,4 @@
-import { readDocument } from '../card/document.js';
+import { type CardDocument, readDocument } from '../card/document.js';
 import type { Login } from '../input/credentials.js';
 import { LIMITS } from '../limits.js';
 import { botWall } from '../net/bot-wall.js';
@@ -12,6 +12,7 @@ import { bearer } from './sign-in.js';
 export class CardFetcher {
   /** The user's headers, and their token once a card has asked for it. */
   credentials: Credential[] | undefined;
+  readonly #documents: { bytes: Uint8Array; document: CardDocument }[] = [];
 
   constructor(
     readonly client: Client,
@@ -40,7 +41,18 @@ export class CardFetcher {
       fetched = await this.client.follow({ ...request, credentials });
       if (isSuccess(fetched.exchange.response)) this.credentials = credentials;
     }
-    return { place, url, exchange: fetched.exchange, found: readResponse(fetched) };
+    return { place, url, exchange: fetched.exchange, found: this.read(fetched) };
+  }
+
+  /** The same card usually arrives several times, and is parsed once. */
+  read(fetched: Fetched): Found {
+    return readResponse(fetched, (bytes) => {
+      const known = this.#documents.find((earlier) => Buffer.compare(earlier.bytes, bytes) === 0);
+      if (known) return known.document;
+      const document = readDocument(bytes);
+      this.#documents.push({ bytes, document });
+      return document;
+    });
   }
 }
 
@@ -55,7 +67,7 @@ export function cardRequest(url: string, purpose: string, headers: Record<string
   } satisfies Request;
 }
 
-export function readResponse({ exchange: { response, failure }, body }: Fetched): Found {
+function readResponse({ exchange: { response, failure }, body }: Fetched, read: typeof readDocument): Found {
   if (failure?.layer === 'client-certificate') return { kind: 'protected' };
   if (failure && (!response || failure.layer === 'redirect')) return { kind: 'unreachable', failure };
   if (!response) return { kind: 'missing' };
@@ -69,7 +81,7 @@ export function readResponse({ exchange: { response, failure }, body }: Fetched)
     return { kind: 'unreachable', failure: { layer: 'http', reason: `the server answers HTTP ${status}` } };
   }
   if (status < 200 || status >= 300) return { kind: 'missing' };
-  if (!failure) return readDocument(body);
+  if (!failure) return read(body);
   if (looksLikeHtml(preview)) return { kind: 'html', text: preview };
   return failure.layer === 'too-large'
     ? { kind: 'too-large', limit: failure.reason }

@@ -10,7 +10,7 @@ import { fetchCardAsPage, UNRELATED_ORIGIN } from './browser.js';
 import { type Search, searchForCard } from './discovery.js';
 import type { Evidence, Found } from './evidence.js';
 import { readGuides } from './guides.js';
-import { CardFetcher, readResponse } from './lookup.js';
+import { CardFetcher } from './lookup.js';
 import { fetchJson } from './side-requests.js';
 import { checkSignatures } from './signatures.js';
 
@@ -116,7 +116,7 @@ async function examine(
   });
   if (discovery) discovery.twin = twin;
   if (guides) evidence.site = { guides, offers: [] };
-  evidence.olderView = asPage && (await olderView(checked, readResponse(asPage.fetched)));
+  evidence.olderView = asPage && (await olderView(checked, fetcher.read(asPage.fetched)));
 }
 
 /** The card that came without `A2A-Version`, if it is of another version than the one that came with it. */

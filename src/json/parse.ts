@@ -4,8 +4,8 @@ export type ParsedJson =
   { kind: 'json'; value: unknown } | { kind: 'malformed' } | { kind: 'too-large'; limit: string };
 
 /** `JSON.parse`, after making sure that the value can neither overflow a stack nor fill the memory. */
-export function parseJson(text: string): ParsedJson {
-  const limit = exceededLimit(text);
+export function parseJson(text: string, mostValues: number = LIMITS.replyValues): ParsedJson {
+  const limit = exceededLimit(text, mostValues);
   if (limit) return { kind: 'too-large', limit };
   try {
     return { kind: 'json', value: JSON.parse(text) };
@@ -20,7 +20,7 @@ export function jsonOrNothing(text: string): unknown {
   return parsed.kind === 'json' ? parsed.value : undefined;
 }
 
-function exceededLimit(text: string): string | undefined {
+function exceededLimit(text: string, mostValues: number): string | undefined {
   let depth = 0;
   let values = 0;
   let inString = false;
@@ -40,5 +40,5 @@ function exceededLimit(text: string): string | undefined {
       values++;
     }
   }
-  return values > LIMITS.jsonValues ? `holds more than ${LIMITS.jsonValues} values` : undefined;
+  return values > mostValues ? `holds more than ${mostValues} values` : undefined;
 }

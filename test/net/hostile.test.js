@@ -47,9 +47,10 @@ describe('ends in a finding, in bounded memory', () => {
     ['a dripping card', cardIs(drip), 'target-unreachable', 2],
     ['a gzip bomb for a card', cardIs(BOMB), 'card-too-large'],
     ['a card that is not gzip', cardIs({ ...BOMB, body: '{}' }), 'target-unreachable'],
-    ['a million faults', minified({ defaultInputModes: many(1e6, () => 1) }), 'schema-type'],
-    ['500,000 empty skills', minified({ skills: many(5e5, () => ({})) }), 'schema-required'],
-    ['500,000 empty interfaces', minified({ supportedInterfaces: many(5e5, () => ({})) }), 'schema-required'],
+    ['a million values', minified({ defaultInputModes: many(1e6, () => 1) }), 'card-too-large'],
+    ['240,000 faults', minified({ defaultInputModes: many(24e4, () => 1) }), 'schema-type'],
+    ['120,000 empty skills', minified({ skills: many(12e4, () => ({})) }), 'schema-required'],
+    ['120,000 empty interfaces', minified({ supportedInterfaces: many(12e4, () => ({})) }), 'schema-required'],
     [
       '100,000 empty schemes',
       minified({ securitySchemes: Object.fromEntries(many(1e5, (n) => [n, {}])) }),

@@ -60,6 +60,7 @@ export const servingRules: Rule[] = [
       'Old clients read agent.json and new ones agent-card.json. When one is a stale copy, they see different agents.',
     check({ twin }, { olderView }, card) {
       if (twin?.found.kind !== 'card') return undefined;
+      if (twin.found.text === card.text) return [];
       const other = readCard(twin.found);
       const facts = (one: typeof other) => ({
         name: one.value.name,
