@@ -1,0 +1,119 @@
+import { Artifact, Message, type TaskStatus, TaskState } from '@a2a-js/sdk';
+import { AgentEvent, type AgentExecutor, type ExecutionEventBus, type RequestContext } from '@a2a-js/sdk/server';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { type Report, scan, scanCard, UsageError } from '../index.js';
+import { clip } from '../text/phrases.js';
+import { printableLine } from '../text/printable.js';
+import type { ServeLimits } from './limits.js';
+import { type Job, readOrder } from './order.js';
+import { summarize } from './summary.js';
+
+/** The key in a call's state that says whether it may reach private addresses. */
+export const ALLOW_PRIVATE = 'allowPrivate';
+
+const HINT =
+  'Name one domain or URL, as in "scan shop.example", or send a data part with {"target": "shop.example"} or an Agent Card.';
+const MOST_FAULTS_LOGGED = 20;
+
+type Outcome = { report: Report } | { state: TaskState; text: string };
+
+/** The agent itself: a message in, a report out. */
+export class ScanExecutor implements AgentExecutor {
+  readonly #running = new Map<string, AbortController>();
+  readonly #limit: LimitFunction;
+  #faults = 0;
+
+  constructor(
+    private readonly probe: 'ping' | 'message',
+    private readonly limits: ServeLimits,
+  ) {
+    this.#limit = pLimit(limits.scansAtOnce);
+  }
+
+  get isFull(): boolean {
+    return this.#running.size >= this.limits.scansAtOnce;
+  }
+
+  isRunning(taskId: string): boolean {
+    return this.#running.has(taskId);
+  }
+
+  async execute(request: RequestContext, bus: ExecutionEventBus): Promise<void> {
+    const { taskId, contextId, userMessage, task } = request;
+    const ids = { taskId, contextId, metadata: undefined };
+    const status = (state: TaskState, text?: string): TaskStatus => ({
+      state,
+      timestamp: new Date().toISOString(),
+      message: text
+        ? Message.fromJSON({ ...ids, messageId: crypto.randomUUID(), role: 'ROLE_AGENT', parts: [{ text }] })
+        : undefined,
+    });
+    const finish = (state: TaskState, text?: string) =>
+      bus.publish(AgentEvent.statusUpdate({ ...ids, status: status(state, text) }));
+
+    bus.publish(
+      AgentEvent.task({
+        id: taskId,
+        contextId,
+        status: status(TaskState.TASK_STATE_WORKING),
+        history: task?.history ?? [userMessage],
+        artifacts: [],
+        metadata: undefined,
+      }),
+    );
+    const order = readOrder(userMessage.parts);
+    const outcome = order.kind === 'unclear' ? askAgain(order.reason) : await this.#run(order, request);
+    if ('state' in outcome) return finish(outcome.state, outcome.text);
+
+    const artifact = artifactOf(outcome.report);
+    bus.publish(AgentEvent.artifactUpdate({ ...ids, artifact, append: false, lastChunk: true }));
+    finish(TaskState.TASK_STATE_COMPLETED);
+  }
+
+  async cancelTask(taskId: string): Promise<void> {
+    this.#running.get(taskId)?.abort('The caller cancelled the scan.');
+  }
+
+  cancelAll(): void {
+    for (const controller of this.#running.values()) controller.abort('The scanner is shutting down.');
+  }
+
+  /** Never throws: the SDK would print the error, with the caller's text in it, and send it to the caller. */
+  async #run(job: Job, { taskId, context }: RequestContext): Promise<Outcome> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const allowPrivate = context.state.get(ALLOW_PRIVATE) === true;
+    const options = { untrusted: true, allowPrivate, probe: this.probe, timeout: this.limits.scanSeconds, signal };
+    this.#running.set(taskId, controller);
+    try {
+      const start = () => (job.kind === 'card' ? scanCard(job.card, { signal }) : scan(job.target, options));
+      return { report: await this.#limit(start) };
+    } catch (error) {
+      if (signal.aborted) return { state: TaskState.TASK_STATE_CANCELED, text: String(signal.reason) };
+      if (error instanceof UsageError) return askAgain(error.message);
+      if (++this.#faults <= MOST_FAULTS_LOGGED)
+        process.stderr.write(`error: a scan failed: ${printableLine(clip(String(error)))}\n`);
+      return {
+        state: TaskState.TASK_STATE_FAILED,
+        text: 'The scanner itself failed. This says nothing of the target.',
+      };
+    } finally {
+      this.#running.delete(taskId);
+    }
+  }
+}
+
+function askAgain(reason: string): Outcome {
+  return { state: TaskState.TASK_STATE_INPUT_REQUIRED, text: `${printableLine(reason)} ${HINT}` };
+}
+
+function artifactOf(report: Report): Artifact {
+  return Artifact.fromJSON({
+    artifactId: crypto.randomUUID(),
+    name: 'report',
+    parts: [
+      { text: summarize(report), mediaType: 'text/plain' },
+      { data: report, mediaType: 'application/json' },
+    ],
+  });
+}

@@ -1,0 +1,54 @@
+import { type ListTasksRequest, type ListTasksResponse, Task, TaskState } from '@a2a-js/sdk';
+import type { TaskStore } from '@a2a-js/sdk/server';
+import type { ServeLimits } from './limits.js';
+
+interface Entry {
+  /** As JSON, a task has a known size, and no one holds a reference into it. */
+  json: Buffer;
+  savedAt: number;
+  isWorking: boolean;
+}
+
+/** Keeps the newest tasks. Callers are anonymous, so a task's random id is the only key to it. */
+export class BoundedTaskStore implements TaskStore {
+  /** Oldest first. */
+  readonly #entries = new Map<string, Entry>();
+  #bytes = 0;
+
+  constructor(private readonly limits: ServeLimits) {}
+
+  async save(task: Task): Promise<void> {
+    const history = task.history.slice(-this.limits.messagesPerTask);
+    const json = Buffer.from(JSON.stringify(Task.toJSON({ ...task, history })));
+    const isWorking = task.status?.state === TaskState.TASK_STATE_WORKING;
+    this.#forget(task.id);
+    this.#entries.set(task.id, { json, savedAt: Date.now(), isWorking });
+    this.#bytes += json.length;
+    this.#trim();
+  }
+
+  async load(id: string): Promise<Task | undefined> {
+    this.#trim();
+    const entry = this.#entries.get(id);
+    return entry && Task.fromJSON(JSON.parse(entry.json.toString()));
+  }
+
+  /** Always empty: neither an address nor a context id, which a caller may choose, tells callers apart. */
+  async list({ pageSize = 0 }: ListTasksRequest): Promise<ListTasksResponse> {
+    return { tasks: [], nextPageToken: '', pageSize, totalSize: 0 };
+  }
+
+  /** A working task stays, since its result is still to come; the limit on scans bounds those. */
+  #trim(): void {
+    const { tasksKept, taskBytesKept, taskAgeMs } = this.limits;
+    for (const [id, { savedAt, isWorking }] of this.#entries) {
+      if (this.#entries.size <= tasksKept && this.#bytes <= taskBytesKept && Date.now() - savedAt < taskAgeMs) return;
+      if (!isWorking) this.#forget(id);
+    }
+  }
+
+  #forget(id: string): void {
+    this.#bytes -= this.#entries.get(id)?.json.length ?? 0;
+    this.#entries.delete(id);
+  }
+}
