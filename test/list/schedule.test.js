@@ -21,7 +21,7 @@ function schedule(jobs, options) {
   async function run(job, signal) {
     const { open, opened } = latch();
     state.running.set(job, open);
-    signal.addEventListener('abort', () => setImmediate(open));
+    signal.addEventListener('abort', () => void turn().then(open));
     await opened;
     state.running.delete(job);
     return job;
