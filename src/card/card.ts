@@ -36,6 +36,9 @@ export interface Card {
   security: Security;
 }
 
+/** More than fit in a card when they are whole. Entries past this are still held to the schema. */
+const MOST_SKILLS = 40_000;
+
 export function readCard({ text, served }: { text: string; served: JsonObject }): Card {
   const { value, renames } = withSpecCasing(served);
   const shape = shapeOf(value);
@@ -53,7 +56,9 @@ export function readCard({ text, served }: { text: string; served: JsonObject })
     declaredInterfaces: declared,
     interfaces,
     preferred: preferredInterface(interfaces),
-    skills: asList(value.skills).flatMap((skill, index) => (isObject(skill) ? [readSkill(skill, index)] : [])),
+    skills: asList(value.skills)
+      .slice(0, MOST_SKILLS)
+      .flatMap((skill, index) => (isObject(skill) ? [readSkill(skill, index)] : [])),
     inputModes: asTexts(value.defaultInputModes),
     streaming: capabilities.streaming === true,
     pushNotifications: capabilities.pushNotifications === true,

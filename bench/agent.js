@@ -1,0 +1,51 @@
+// A healthy, streaming 0.3 agent on any number of loopback ports, cheap enough not to be what is measured.
+// Usage: node agent.js DELAY_MS PORTS. Prints its origins as one line of JSON.
+import { createServer } from 'node:http';
+import { soundCard } from '../fixtures/agents/cards.js';
+import { CARD_PATH } from '../fixtures/agents/server.js';
+import { dialect } from '../fixtures/agents/wire.js';
+
+const [delayMs, portCount] = process.argv.slice(2).map(Number);
+const CARD = JSON.stringify({ ...soundCard('0.3', 'http://HOST/a2a'), capabilities: { streaming: true } });
+const HEADERS = {
+  'access-control-allow-origin': '*',
+  'access-control-allow-headers': 'content-type',
+  'cache-control': 'max-age=60',
+};
+
+function answer({ method, url, headers }, body) {
+  if (method === 'OPTIONS') return [204, 'text/plain', ''];
+  if (url === CARD_PATH) return [200, 'application/json', CARD.replace('HOST', headers.host)];
+  if (url !== '/a2a' || method !== 'POST') return [404, 'text/plain', 'Not found'];
+  const call = JSON.parse(body.startsWith('{"') && body.endsWith('}') ? body : '{}');
+  const { envelope, task, chunk, update, error } = dialect('0.3', 'JSONRPC', call.id);
+  if (call.method === 'message/send')
+    return [200, 'application/json', JSON.stringify(envelope(task('completed', 'In Oslo.')))];
+  if (call.method !== 'message/stream')
+    return [200, 'application/json', JSON.stringify(error(-32001, 'Task not found').json)];
+  const events = [task('working'), chunk('In Oslo.'), update('completed')];
+  return [200, 'text/event-stream', events.map((event) => `data: ${JSON.stringify(envelope(event))}\n\n`).join('')];
+}
+
+function listener(request, response) {
+  let body = '';
+  const respond = () => {
+    const [status, type, text] = answer(request, body);
+    response
+      .writeHead(status, { ...HEADERS, 'content-type': type, 'content-length': Buffer.byteLength(text) })
+      .end(text);
+  };
+  request
+    .on('data', (chunk) => (body += chunk))
+    .on('end', () => (delayMs > 0 ? setTimeout(respond, delayMs) : respond()));
+}
+
+const listen = () =>
+  new Promise((resolve) => {
+    const server = createServer(listener).listen(0, '127.0.0.1', () =>
+      resolve(`http://127.0.0.1:${server.address().port}`),
+    );
+  });
+console.log(JSON.stringify(await Promise.all(Array.from({ length: portCount }, listen))));
+// The benchmark holds our standard input, so we end when it does.
+process.stdin.resume().on('end', () => process.exit());

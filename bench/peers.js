@@ -1,0 +1,34 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { execute, fromRoot, scratch } from './measure.js';
+
+/** Other scanners that send a real message. Each asks only the agent that it is given. */
+const PEERS = [
+  { name: 'a2a-lint', version: '0.1.1', args: (origin) => [origin, '--live'] },
+  { name: 'a2apex', version: '0.1.1', args: (origin) => ['test', origin], codes: [0, 1] },
+  {
+    name: 'a2a-proof',
+    version: '0.16.0',
+    args: (origin) => [
+      'run',
+      scratch('a2a-proof.yaml', {
+        version: 1,
+        agent: { url: origin },
+        scenarios: [{ name: 'greeting', message: 'Hello' }],
+      }),
+    ],
+  },
+];
+
+/** Installs the peers that are not there yet, and gives each a `scan(origin)`. */
+export function installPeers() {
+  return PEERS.map(({ name, version, args, codes }) => {
+    const program = (file) =>
+      fromRoot(`.cache/peers/${name}/${process.platform === 'win32' ? 'Scripts' : 'bin'}/${file}`);
+    if (!existsSync(program(name))) {
+      execFileSync('python3', ['-m', 'venv', fromRoot(`.cache/peers/${name}`)]);
+      execFileSync(program('pip'), ['install', '--quiet', `${name}==${version}`], { stdio: 'inherit' });
+    }
+    return { name: `${name} ${version}`, scan: (origin) => execute([program(name), ...args(origin)], { codes }) };
+  });
+}

@@ -1,0 +1,41 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ruleFacts } from '../src/report/explain.js';
+import { CATEGORIES, RULES } from '../src/rules/catalog.js';
+import { ROOT, runCli } from './support/index.js';
+
+const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const read = (page) => readFileSync(join(ROOT, page), 'utf8');
+
+function rulesPage() {
+  const sections = CATEGORIES.flatMap((category) => [
+    `## ${category[0].toUpperCase()}${category.slice(1)}`,
+    ...RULES.filter((rule) => rule.category === category).flatMap((rule) => [
+      `### ${rule.id}`,
+      `**${rule.summary}.** ${rule.explanation}`,
+      `_${ruleFacts(rule).join(' · ')}_`,
+    ]),
+  ]);
+  const intro = '`npm run docs` writes this page from `src/rules`, and `a2a-scan explain RULE` prints the same text. A verdict that a rule forces applies to the interface that the finding is about, if it is about one.';
+  return `${['# Rules', intro, ...sections].join('\n\n')}\n`;
+}
+
+test('docs/rules.md is what the rules say', () => expect(rulesPage()).toMatchFileSnapshot('../docs/rules.md'));
+
+test('every flag is in the manual', async () => {
+  const helps = await Promise.all([[], ['fix'], ['serve']].map((command) => runCli([...command, '--help'])));
+  const flags = helps.flatMap(({ stdout }) => stdout.match(/--[a-z-]+/g)).filter((flag) => flag !== '--help' && flag !== '--version');
+  const manual = PAGES.map(read).join('\n');
+  expect(flags.filter((flag) => !manual.includes(flag))).toEqual([]);
+});
+
+test('the spec table names only rules that exist', () => {
+  const named = read('docs/spec-coverage.md').match(/(?<=`)[a-z]+(-[a-z0-9]+)+(?=`)/g);
+  expect(named.filter((id) => !RULES.some((rule) => rule.id === id))).toEqual([]);
+});
+
+test.each(PAGES)('the links of %s lead somewhere', (page) => {
+  const links = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) => join(ROOT, dirname(page), path));
+  expect(links.filter((path) => !existsSync(path))).toEqual([]);
+});
