@@ -17,7 +17,8 @@ function rulesPage() {
       `_${ruleFacts(rule).join(' · ')}_`,
     ]),
   ]);
-  const intro = '`npm run docs` writes this page from `src/rules`, and `a2a-scan explain RULE` prints the same text. A verdict that a rule forces applies to the interface that the finding is about, if it is about one.';
+  const intro =
+    '`npm run docs` writes this page from `src/rules`, and `a2a-scan explain RULE` prints the same text. A verdict that a rule forces applies to the interface that the finding is about, if it is about one.';
   return `${['# Rules', intro, ...sections].join('\n\n')}\n`;
 }
 
@@ -25,7 +26,9 @@ test('docs/rules.md is what the rules say', () => expect(rulesPage()).toMatchFil
 
 test('every flag is in the manual', async () => {
   const helps = await Promise.all([[], ['fix'], ['serve']].map((command) => runCli([...command, '--help'])));
-  const flags = helps.flatMap(({ stdout }) => stdout.match(/--[a-z-]+/g)).filter((flag) => flag !== '--help' && flag !== '--version');
+  const flags = helps
+    .flatMap(({ stdout }) => stdout.match(/--[a-z-]+/g))
+    .filter((flag) => flag !== '--help' && flag !== '--version');
   const manual = PAGES.map(read).join('\n');
   expect(flags.filter((flag) => !manual.includes(flag))).toEqual([]);
 });
@@ -36,6 +39,8 @@ test('the spec table names only rules that exist', () => {
 });
 
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
-  const links = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) => join(ROOT, dirname(page), path));
+  const links = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) =>
+    join(ROOT, dirname(page), path),
+  );
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
 });

@@ -12,7 +12,8 @@ const node = (...args) => run(process.execPath, args, { cwd: project });
 beforeAll(() => {
   // From a copy, because packing would otherwise rebuild dist/ under the other tests.
   const copy = scratchFolder();
-  for (const name of ['bin', 'dist', 'schemas', 'package.json']) cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+  for (const name of ['bin', 'dist', 'schemas', 'package.json'])
+    cpSync(join(ROOT, name), join(copy, name), { recursive: true });
   execSync('npm pkg delete scripts', { cwd: copy });
   const tarball = execSync('npm pack --silent', { cwd: copy, encoding: 'utf8' }).trim();
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
@@ -21,7 +22,10 @@ beforeAll(() => {
 
 test('the install is at most 4 MB', () => {
   const folder = join(project, 'node_modules');
-  const bytes = readdirSync(folder, { recursive: true }).reduce((sum, path) => sum + statSync(join(folder, path)).size, 0);
+  const bytes = readdirSync(folder, { recursive: true }).reduce(
+    (sum, path) => sum + statSync(join(folder, path)).size,
+    0,
+  );
   expect(bytes).toBeLessThan(4_000_000);
 });
 
@@ -44,6 +48,13 @@ test('its types stand alone', async () => {
     // @ts-expect-error There is no such level.
     await scan('shop.example', { probe: 'deep' });`,
   );
-  const result = await node(join(ROOT, 'node_modules/typescript/bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'use.ts');
+  const result = await node(
+    join(ROOT, 'node_modules/typescript/bin/tsc'),
+    '--noEmit',
+    '--strict',
+    '--module',
+    'nodenext',
+    'use.ts',
+  );
   expect(result).toMatchObject({ code: 0, stdout: '' });
 });

@@ -13,7 +13,7 @@ import { canAnimate, printError } from './terminal.js';
 /** Scans the targets of a file or of standard input, and reports on each as soon as it is done. */
 export async function runList(path: string, targets: string[], flags: ScanFlags): Promise<number> {
   if (targets.length > 0) throw new UsageError('Name targets on the command line or in --list, not in both.');
-  const destinations = readDestinations(flags);
+  const destinations = readDestinations(flags, [path]);
   const settings = await prepareList(withSecrets(flags));
   const list = openList(path);
   const outputs = new Outputs(destinations, { verbose: settings.verbose, isList: true });

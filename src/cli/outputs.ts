@@ -1,10 +1,11 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { fileError } from '../input/files.js';
+import { entryAt, fileError } from '../input/files.js';
 import { oneOf } from '../input/settings.js';
 import type { Renderer, View } from '../report/format.js';
 import { FORMAT_NAMES, FORMATS, type FormatName } from '../report/formats.js';
 import type { Report } from '../report/types.js';
+import { quote } from '../text/phrases.js';
 import { UsageError } from '../usage-error.js';
 import { viewOf } from './terminal.js';
 
@@ -19,11 +20,17 @@ export interface Destination {
 /** GitHub drops a step's whole summary above 1 MiB. */
 const MOST_SUMMARY_BYTES = 1_000_000;
 
-export function readDestinations(flags: { format?: string; json?: boolean; output?: string[] }): Destination[] {
+/** `inputs` are the paths that the run will read, which no output may replace. */
+export function readDestinations(
+  flags: { format?: string; json?: boolean; output?: string[] },
+  inputs: string[],
+): Destination[] {
   if (flags.json && flags.format && flags.format !== 'json') throw new UsageError('--json and --format disagree.');
   const files = (flags.output ?? []).map((entry) => {
     const [, format = '', path] = /^([^=]*)=(.+)$/.exec(entry) ?? [];
     if (!path) throw new UsageError('--output needs FORMAT=FILE, such as json=report.json.');
+    if (inputs.some((input) => isSameFile(input, path)))
+      throw new UsageError(`--output would overwrite ${quote(path)}, which is scanned.`);
     return { format: oneOf('The format of --output', format, FORMAT_NAMES), path };
   });
   if (new Set(files.map(({ path }) => resolve(path))).size < files.length)
@@ -31,6 +38,11 @@ export function readDestinations(flags: { format?: string; json?: boolean; outpu
   const asked = [{ format: oneOf('--format', flags.format ?? (flags.json ? 'json' : 'text'), FORMAT_NAMES) }, ...files];
   const summaryPath = asked.some(({ format }) => format === 'github') && process.env.GITHUB_STEP_SUMMARY;
   return summaryPath ? [...asked, { format: 'markdown', path: summaryPath, isJobSummary: true }] : asked;
+}
+
+function isSameFile(...paths: [string, string]): boolean {
+  const [a, b] = paths.map(entryAt);
+  return a !== undefined && a.isFile() && a.ino === b?.ino && a.dev === b.dev;
 }
 
 export function needsCardSource(destinations: Destination[]): boolean {

@@ -21,7 +21,7 @@ const TARGETS_AT_ONCE = 8;
 
 /** Scans the targets of the command line, and reports on them in that order. */
 export async function runScan(typed: string[], flags: ScanFlags): Promise<number> {
-  const destinations = readDestinations(flags);
+  const destinations = readDestinations(flags, typed);
   const targets = typed.map(parseTarget);
   if (targets.filter(({ kind }) => kind === 'stdin').length > 1)
     throw new UsageError('Standard input can be read only once.');

@@ -1,23 +1,35 @@
 import { type KnownFinding, targetKey } from '../input/baseline.js';
 import { type GateSettings, GRADES } from '../input/settings.js';
-import type { Finding, Report } from '../report/types.js';
+import type { Finding, Report, Severity } from '../report/types.js';
 import { ruleById } from '../rules/catalog.js';
-import { listOf } from '../text/phrases.js';
 
 type Gated = Pick<Report, 'target' | 'verdict' | 'grade' | 'findings' | 'checks'>;
 
-/** Marks the findings that the user has accepted, and says why the gate fails, if it does. */
+const FAILING: Record<GateSettings['failOn'], Severity[]> = {
+  error: ['error'],
+  warning: ['error', 'warning'],
+  never: [],
+};
+
+/** Marks the findings that are accepted or fail the gate, and says why the gate fails, if it does. */
 export function applyGate(report: Gated, gate: GateSettings): Pick<Report, 'passed' | 'gate' | 'resolved'> {
   const known = gate.baseline?.get(targetKey(report.target)) ?? [];
+  const isExcused = report.verdict === 'no-card' && gate.allowNoCard;
+  const failing = isExcused || report.verdict === 'unreachable' ? [] : FAILING[gate.failOn];
   for (const finding of report.findings) {
     if (gate.ignore.includes(finding.rule)) finding.accepted = 'ignored';
     else if (isKnown(finding, known)) finding.accepted = 'baseline';
+    else if (failing.includes(finding.severity)) finding.failsGate = true;
   }
-  const reasons = gateReasons(report, gate);
+  const reasons = isExcused ? [] : gateReasons(report, gate);
   const resolved = known
     .filter(({ rule }) => report.checks.passed.includes(rule))
     .map(({ rule, subjects }) => ({ rule, subjects }));
-  return { passed: reasons.length === 0, gate: reasons, resolved };
+  return {
+    passed: reasons.length === 0 && !report.findings.some(({ failsGate }) => failsGate),
+    gate: reasons,
+    resolved,
+  };
 }
 
 function isKnown({ rule, severity, subjects }: Finding, known: KnownFinding[]): boolean {
@@ -28,19 +40,11 @@ function isKnown({ rule, severity, subjects }: Finding, known: KnownFinding[]): 
   return !isOutage && earlier.length > 0 && subjects.every((subject) => earlierSubjects.has(subject));
 }
 
-function gateReasons(
-  { verdict, grade, findings }: Gated,
-  { failOn, minGrade, requireCallable, allowNoCard }: GateSettings,
-): string[] {
+function gateReasons({ verdict, grade }: Gated, { minGrade, requireCallable }: GateSettings): string[] {
   if (verdict === 'unreachable') return ['the card could not be fetched'];
-  if (verdict === 'no-card' && allowNoCard) return [];
-  const failing = { error: ['error'], warning: ['error', 'warning'], never: [] }[failOn] as string[];
-  const rules = new Set(
-    findings.filter(({ severity, accepted }) => failing.includes(severity) && !accepted).map(({ rule }) => rule),
-  );
+  const isBelow = minGrade && (!grade || GRADES.indexOf(grade) > GRADES.indexOf(minGrade));
   return [
-    rules.size > 0 && listOf([...rules], 5),
-    minGrade && (!grade || GRADES.indexOf(grade) > GRADES.indexOf(minGrade)) && `the grade is below ${minGrade}`,
+    isBelow && `the grade is below ${minGrade}`,
     requireCallable && verdict !== 'callable' && 'the agent is not shown to be callable',
   ].filter((reason) => typeof reason === 'string');
 }

@@ -1,8 +1,13 @@
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { LIMITS } from '../limits.js';
 import { quote } from '../text/phrases.js';
 import { UsageError } from '../usage-error.js';
-import type { Target } from './target.js';
+
+export type LocalSource = { label: string } & (
+  | { kind: 'file'; path: string }
+  | { kind: 'stdin' }
+  | { kind: 'bytes'; bytes: Uint8Array }
+);
 
 const FILE_ERRORS: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -15,6 +20,14 @@ export function fileError(action: string, path: string, error: unknown): UsageEr
   return new UsageError(`Cannot ${action} ${quote(path)}: ${FILE_ERRORS[code] ?? message}.`);
 }
 
+export function entryAt(path: string) {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A file that an option names. */
 export function readOptionFile(option: string, path: string): string {
   try {
@@ -25,7 +38,7 @@ export function readOptionFile(option: string, path: string): string {
 }
 
 /** Reads one byte past the card limit at most, so that an endless source is refused quickly. */
-export async function readCardBytes(target: Exclude<Target, { kind: 'remote' }>): Promise<Uint8Array> {
+export async function readCardBytes(target: LocalSource): Promise<Uint8Array> {
   if (target.kind === 'bytes') return target.bytes.subarray(0, LIMITS.cardBytes + 1);
   const buffer = Buffer.allocUnsafe(LIMITS.cardBytes + 1);
   let size = 0;

@@ -51,11 +51,11 @@ export function readSettings(options: ScanOptions): Settings {
     data: ifGiven(options.data, readData),
     expect: ifGiven(options.expect, readPattern),
     skills: options.skills ?? false,
-    endpoint: ifGiven(options.endpoint, parseAddress),
+    endpoint: ifGiven(options.endpoint, (url) => addressIn('--endpoint', url)),
     pins: [options.resolve ?? []].flat().map(readPin),
     login: readLogin(options),
-    trustedOrigins: [options.trustOrigin ?? []].flat().map((origin) => parseAddress(origin).origin),
-    browserOrigin: ifGiven(options.origin, (origin) => parseAddress(origin).origin),
+    trustedOrigins: [options.trustOrigin ?? []].flat().map((origin) => addressIn('--trust-origin', origin).origin),
+    browserOrigin: ifGiven(options.origin, (origin) => addressIn('--origin', origin).origin),
     jwks: ifGiven(options.jwks, readJwks),
     timeoutMs: milliseconds('--timeout', options.timeout ?? 60, 0.001),
     waitMs: milliseconds('--wait', options.wait ?? 0, 0),
@@ -75,6 +75,7 @@ export function readSettings(options: ScanOptions): Settings {
 
 /** How far a kind of target is probed. An option that would be silently useless at that level is refused. */
 export function probeLevel(settings: Settings, target: Pick<Target, 'kind'> & { listed?: boolean }): ProbeLevel {
+  if (target.listed && settings.endpoint) throw new UsageError('--endpoint is for one agent, not for a list.');
   const isCalled = target.kind === 'remote' || settings.endpoint !== undefined;
   const level = settings.probe ?? (target.listed ? 'ping' : isCalled ? 'message' : 'none');
   const { message, data, expect, skills } = settings;
@@ -93,6 +94,14 @@ export function oneOf<Choice extends string>(flag: string, value: string, choice
   const choice = choices.find((candidate) => candidate === value);
   if (!choice) throw new UsageError(`${flag} must be ${listOf(choices, 10, 'or')}, not ${quote(String(value))}.`);
   return choice;
+}
+
+function addressIn(flag: string, text: string): URL {
+  try {
+    return parseAddress(text);
+  } catch (error) {
+    throw new UsageError(`${flag}: ${(error as Error).message}`);
+  }
 }
 
 function milliseconds(flag: string, seconds: number, least: number): number {
@@ -123,7 +132,7 @@ function readPin(entry: string): Pin {
 }
 
 function readJwks(source: string): URL | JsonObject {
-  if (/^https?:\/\//i.test(source)) return parseAddress(source);
+  if (/^https?:\/\//i.test(source)) return addressIn('--jwks', source);
   const keys = asObject(jsonOrNothing(readOptionFile('--jwks', source)));
   if (Array.isArray(keys.keys)) return keys;
   if (typeof keys.kty === 'string') return { keys: [keys] };

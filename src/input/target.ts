@@ -1,17 +1,18 @@
-import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { bareHost, hostKind } from '../net/address.js';
 import { quote } from '../text/phrases.js';
 import { UsageError } from '../usage-error.js';
+import { entryAt, type LocalSource } from './files.js';
 
 /** A listed target is other people's text: it gets no credentials and is not trusted to name a private address. */
-export type Target =
-  | { kind: 'remote'; label: string; url: URL; listed: boolean }
-  | { kind: 'file'; label: string; path: string }
-  | { kind: 'stdin'; label: string }
-  | { kind: 'bytes'; label: string; bytes: Uint8Array };
+export interface RemoteTarget {
+  kind: 'remote';
+  label: string;
+  url: URL;
+  listed: boolean;
+}
 
-export type RemoteTarget = Extract<Target, { kind: 'remote' }>;
+export type Target = RemoteTarget | LocalSource;
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 const STARTS_LIKE_PATH = /^([./\\~]|[a-z]:[\\/])/i;
@@ -46,14 +47,6 @@ function fileTarget(label: string, path: string): Target {
   if (!entry) throw new UsageError(`There is no file ${quote(label)}.`);
   if (entry.isDirectory()) throw new UsageError(`${quote(label)} is a folder. Name the card file in it.`);
   return { kind: 'file', label, path };
-}
-
-function entryAt(path: string) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A domain, `host:port` or URL. A bare host means https, or http if it is this machine. */

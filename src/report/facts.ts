@@ -1,5 +1,5 @@
 /** What the formats say in the same words. All of it is plain text, which each format escapes in its own way. */
-import { duration, listOf, plural } from '../text/phrases.js';
+import { duration, plural } from '../text/phrases.js';
 import type { Tally } from './overview.js';
 import type { CardSummary, Finding, InterfaceResult, Report, Severity } from './types.js';
 
@@ -28,22 +28,16 @@ export function remarks(report: Report): string[] {
   const { cap, resolved, findings } = report;
   const repairable = findings.filter((finding) => finding.repairable).length;
   return [
-    ...gateCauses(report).reasons.map((reason) => `The gate failed because ${reason}.`),
-    cap && `The grade is capped at ${cap.grade} by ${cap.cause}.`,
+    ...report.gate.map((reason) => `The gate failed because ${reason}.`),
+    cap && cap.grade !== 'F' && `The grade is capped at ${cap.grade} by ${cap.cause}.`,
     resolved.length > 0 && `Fixed since the baseline: ${[...new Set(resolved.map(({ rule }) => rule))].join(', ')}.`,
     repairable > 0 && `"a2a-scan fix" can repair ${plural(repairable, 'finding')}.`,
   ].filter((remark) => typeof remark === 'string');
 }
 
-/** Splits a failed gate into the findings that fail it and its other reasons, such as the grade. */
-export function gateCauses({ gate, findings }: Report): { findings: Finding[]; reasons: string[] } {
-  // A report does not record `--fail-on`, but its first reason lists the failing rules, which tells the level.
-  for (const levels of [['error'], ['error', 'warning']]) {
-    const failing = findings.filter(({ severity, accepted }) => levels.includes(severity) && !accepted);
-    if (gate[0] === listOf([...new Set(failing.map(({ rule }) => rule))], 5))
-      return { findings: failing, reasons: gate.slice(1) };
-  }
-  return { findings: [], reasons: gate };
+/** All that fails the gate, in a few words each: rule ids, then other reasons. */
+export function gateFailures({ findings, gate }: Report): string[] {
+  return [...new Set(findings.filter(({ failsGate }) => failsGate).map(({ rule }) => rule)), ...gate];
 }
 
 export function headline({ message, count, accepted }: Finding): string {

@@ -1,6 +1,6 @@
 import { cardPath } from './card-path.js';
 import { breakLogCommands } from './escape.js';
-import { findingText, gateCauses } from './facts.js';
+import { findingText, gateFailures } from './facts.js';
 import type { Format } from './format.js';
 import { text } from './text/index.js';
 import type { Report } from './types.js';
@@ -22,14 +22,17 @@ function annotateFindings(report: Report): string {
     const place = file ? { title: rule, file, line, col: column } : { title: `${rule}: ${target}` };
     return annotation(accepted ? 'notice' : LEVELS[severity], place, findingText(finding));
   });
-  const ofGate = gateCauses(report).reasons.map((reason) =>
+  const ofGate = report.gate.map((reason) =>
     annotation('error', { title: target, file }, `The gate failed because ${reason}.`),
   );
   return [...ofFindings, ...ofGate].join('');
 }
 
-function annotateFailure({ passed, target, summary, gate }: Report): string {
-  return passed ? '' : annotation('error', { title: target }, `${target} ${summary}\nFailed: ${gate.join('; ')}`);
+function annotateFailure(report: Report): string {
+  const { passed, target, summary } = report;
+  return passed
+    ? ''
+    : annotation('error', { title: target }, `${target} ${summary}\nFailed: ${gateFailures(report).join('; ')}`);
 }
 
 function annotation(level: string, properties: Record<string, string | number | undefined>, message: string): string {

@@ -1,4 +1,4 @@
-import { findingText, gateCauses } from './facts.js';
+import { findingText, gateFailures } from './facts.js';
 import type { Format } from './format.js';
 import { type Markup, markup } from './markup.js';
 import type { Finding, Report } from './types.js';
@@ -16,7 +16,8 @@ export const junit: Format = ({ isList }) => {
   let count = 0;
   const opening = () => (count++ === 0 ? OPENING : '');
   return {
-    add: (report) => opening() + suite(report, isList ? [gateCase(report, report.gate)] : casesOf(report)).toString(),
+    add: (report) =>
+      opening() + suite(report, isList ? [gateCase(report, gateFailures(report))] : casesOf(report)).toString(),
     end: () => `${opening()}</testsuites>\n`,
   };
 };
@@ -24,11 +25,10 @@ export const junit: Format = ({ isList }) => {
 /** One case for each rule, under a name that stays the same, so that a CI server sees a fix. */
 function casesOf(report: Report): TestCase[] {
   const { findings, checks } = report;
-  const causes = gateCauses(report);
   const broken = [...new Set(findings.map(({ rule }) => rule))];
   return [
-    gateCase(report, causes.reasons),
-    ...broken.map((name) => ruleCase(name, findings, causes.findings)),
+    gateCase(report, report.gate),
+    ...broken.map((name) => ruleCase(name, findings)),
     ...checks.passed.map((name) => ({ name })),
     ...checks.notTested.map(({ rule, reason }): TestCase => {
       return { name: rule, result: { kind: 'skipped', message: 'Not tested', body: `Not tested: ${reason}` } };
@@ -43,9 +43,9 @@ function gateCase({ target, summary, verdict }: Report, reasons: string[]): Test
   return { name: 'gate', result: { kind: verdict === 'unreachable' ? 'error' : 'failure', message, body } };
 }
 
-function ruleCase(name: string, findings: Finding[], failing: Finding[]): TestCase {
+function ruleCase(name: string, findings: Finding[]): TestCase {
   const own = findings.filter(({ rule }) => rule === name);
-  const failure = failing.find(({ rule }) => rule === name);
+  const failure = own.find(({ failsGate }) => failsGate);
   const body = own
     .map((finding) => `${finding.severity}${finding.line ? `, line ${finding.line}` : ''}: ${findingText(finding)}`)
     .join('\n\n');

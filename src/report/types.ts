@@ -17,7 +17,7 @@ export interface Report {
   startedAt: string;
   ms: number;
   passed: boolean;
-  /** Why the gate failed; empty when it passed. */
+  /** Why the gate failed, apart from the findings that say `failsGate`. */
   gate: string[];
   verdict: Verdict;
   /** The verdict as a clause that follows the target's name. */
@@ -101,6 +101,7 @@ export interface Finding {
   curl?: string;
   /** `a2a-scan fix` can repair it. */
   repairable?: boolean;
+  failsGate?: true;
   /** Why the gate lets it pass. */
   accepted?: 'ignored' | 'baseline';
 }

@@ -40,7 +40,7 @@ test.each([
 });
 
 test('only the start of a huge card is shown', async () => {
-  const card = JSON.stringify({ ...faultyCard(), padding: Array.from({ length: 400_000 }, () => 1) });
+  const card = JSON.stringify({ ...faultyCard(), padding: Array.from({ length: 200_000 }, () => 1) });
   const { elements, output } = await page([scratchFile('card.json', card)]);
   expect(named(elements, 'li')).toHaveLength(3000);
   expect(output).toContain('Only the start is shown.');

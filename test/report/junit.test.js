@@ -40,7 +40,7 @@ test.each([
   expect(having('skipped').includes('skill-duplicate-id')).toBe(flags.includes('--ignore'));
 });
 
-test('every failing rule fails when the gate names only the first few', async () => {
+test('every failing rule fails under --fail-on warning', async () => {
   const card = {
     ...faultyCard(),
     name: 7,
@@ -50,7 +50,7 @@ test('every failing rule fails when the gate names only the first few', async ()
   };
   const { having, reports } = await junit([scratchFile('card.json', card), '--fail-on', 'warning']);
   const faults = reports[0].findings.filter(({ severity }) => severity !== 'info');
-  expect(reports[0].gate[0]).toMatch(/more$/);
+  expect(faults.length).toBeGreaterThan(5);
   expect(having('failure')).toEqual([...new Set(faults.map(({ rule }) => rule))]);
 });
 

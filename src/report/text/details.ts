@@ -1,4 +1,5 @@
 import { duration, listOf } from '../../text/phrases.js';
+import { untested } from '../facts.js';
 import type { Report } from '../types.js';
 import { VERDICT_MARKS } from './interfaces.js';
 import type { Page } from './page.js';
@@ -32,15 +33,15 @@ export function writeSignatures(page: Page, { signatures }: Report): void {
 }
 
 /** What `--verbose` adds. */
-export function writeChecksAndExchanges(page: Page, { checks, exchanges, categories, tls }: Report): void {
+export function writeChecksAndExchanges(page: Page, report: Report): void {
+  const { checks, exchanges, categories, tls } = report;
   const { paint } = page;
   const scored = categories.filter(({ score }) => score !== null).map(({ id, score }) => `${id} ${score}`);
   page.gap();
   if (scored.length > 0) page.paragraph('Scores: ', scored.join(', '));
   if (tls) page.paragraph('TLS: ', `${tls.version}, certificate valid until ${tls.expires.slice(0, 10)}`);
   if (checks.passed.length > 0) page.paragraph(`${paint.green('Passed:')} `, checks.passed.join(', '));
-  for (const reason of new Set(checks.notTested.map((check) => check.reason))) {
-    const rules = checks.notTested.filter((check) => check.reason === reason).map(({ rule }) => rule);
+  for (const [reason, rules] of untested(report)) {
     page.paragraph(`${paint.yellow('Not tested:')} `, `${listOf(rules, rules.length)} (${reason})`);
   }
 

@@ -1,3 +1,4 @@
+import { headline } from '../facts.js';
 import type { Finding, Severity } from '../types.js';
 import type { Page } from './page.js';
 
@@ -20,11 +21,10 @@ export function writeFindings(page: Page, findings: Finding[], isWhole: (finding
 
 function writeFinding(page: Page, finding: Finding, isWhole: boolean): void {
   const { paint } = page;
-  const { severity, message, count, accepted, line, excerpt, detail, fix, curl } = finding;
+  const { severity, line, excerpt, detail, fix, curl } = finding;
   const [mark, colour] = MARKS[severity];
-  const notes = [count > 1 && `×${count}`, accepted && `accepted: ${accepted}`].filter(Boolean).join(', ');
-  const headline = (isWhole ? paint.bold(message) : message) + (notes && ` (${notes})`);
-  page.paragraph(`${paint[colour](mark)} `, headline, paint.dim(finding.rule));
+  const title = headline(finding);
+  page.paragraph(`${paint[colour](mark)} `, isWhole ? paint.bold(title) : title, paint.dim(finding.rule));
   if (!isWhole) return;
   if (line && excerpt) page.clipped(paint.dim(`${String(line).padStart(5)} │ `), excerpt);
   if (detail) page.paragraph('  ', detail);

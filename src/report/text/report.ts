@@ -1,4 +1,4 @@
-import { duration, plural } from '../../text/phrases.js';
+import { cardFacts, outcome, remarks } from '../facts.js';
 import type { View } from '../format.js';
 import type { Finding, Grade, Report } from '../types.js';
 import { writeClients } from './clients.js';
@@ -24,14 +24,7 @@ export function renderReport(report: Report, view: View): string {
 
   const badge = paint.bold[grade ? GRADE_COLOURS[grade] : 'red']((grade ?? '-').padEnd(2));
   page.paragraph(`${badge} `, `${paint.bold(report.target)} ${report.summary}`, score === null ? '' : `${score}/100`);
-  if (card) {
-    const title = [card.name ?? 'Unnamed agent', card.version].filter(Boolean).join(' ');
-    const versions = card.protocolVersions.length > 0 ? `A2A ${card.protocolVersions.join(' and ')}` : 'no A2A version';
-    page.paragraph(
-      '   ',
-      [title, versions, plural(card.skillCount, 'skill'), report.tls?.version].filter(Boolean).join(' · '),
-    );
-  }
+  if (card) page.paragraph('   ', [cardFacts(card), report.tls?.version].filter(Boolean).join(' · '));
 
   writeInterfaces(page, report.interfaces);
   writeSignatures(page, report);
@@ -45,27 +38,11 @@ export function renderReport(report: Report, view: View): string {
   return page.toString();
 }
 
-function writeFooter(page: Page, { findings, checks, cap, passed, gate, resolved, ms }: Report): void {
-  const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
-  const repairable = findings.filter((finding) => finding.repairable).length;
+function writeFooter(page: Page, report: Report): void {
   page.gap();
-  if (resolved.length > 0)
-    page.paragraph('', `Fixed since the baseline: ${[...new Set(resolved.map(({ rule }) => rule))].join(', ')}.`);
-  if (repairable > 0) page.paragraph('', `"a2a-scan fix" can repair ${plural(repairable, 'finding')}.`);
-  const facts = [
-    plural(count('error'), 'error'),
-    plural(count('warning'), 'warning'),
-    `${plural(checks.passed.length, 'check')} passed`,
-    checks.notTested.length > 0 && `${checks.notTested.length} not tested`,
-    duration(ms),
-  ];
-  const outcome = passed ? page.paint.green('Passed') : page.paint.red('Failed');
-  page.paragraph('', `${outcome}: ${facts.filter(Boolean).join(', ')}.`);
-  if (cap && cap.grade !== 'F') page.paragraph('', `The grade is capped at ${cap.grade} by ${cap.cause}.`);
-  // Failing findings are in plain sight above; other reasons are not.
-  for (const reason of gate.filter(
-    (one) => one.startsWith('the ') && findings.every(({ severity }) => severity !== 'error'),
-  )) {
-    page.paragraph('', `The gate failed because ${reason}.`);
-  }
+  page.paragraph(
+    '',
+    outcome(report).replace(/^\w+/, (word) => page.paint[report.passed ? 'green' : 'red'](word)),
+  );
+  for (const remark of remarks(report)) page.paragraph('', remark);
 }
