@@ -1,7 +1,9 @@
 import { servedPointer } from '../card/casing.js';
 import type { Evidence } from '../gather/evidence.js';
 import { locate, type Position, positionAt } from '../json/source.js';
+import { asList } from '../json/values.js';
 import type { Finding } from '../report/types.js';
+import { readableCard } from '../rules/discovery/content.js';
 import type { Raised } from '../rules/judge.js';
 import { curlCommand } from './curl.js';
 import type { Redactor } from './redact.js';
@@ -47,8 +49,20 @@ export function toFindings(raised: Raised[], evidence: Evidence, redactor: Redac
       count: hits.reduce((sum, one) => sum + (one.count ?? 1), 0),
       subjects: subjects.map((subject) => redactor.line(subject.slice(0, 300))),
       ...(curl && { curl }),
+      ...(isRepairable(hits, evidence) && { repairable: true }),
     };
   });
+}
+
+/** Whether plain `fix`, which leaves a signed card alone, clears every one of these hits. */
+function isRepairable(hits: Raised[], { found }: Evidence): boolean {
+  const isSyntax = found.kind === 'invalid' && hits[0]?.offset !== undefined;
+  const document = isSyntax ? readableCard(found.text)?.document : found;
+  if (document?.kind !== 'card' || asList(document.served.signatures).length > 0) return false;
+  // A hit without a pointer is about another view of the card than the one that `fix` reads.
+  const isCleared = ({ pointer, repairs }: Raised) =>
+    pointer !== undefined && repairs?.().every((repair) => repair && !repair.tentative);
+  return isSyntax || hits.every(isCleared);
 }
 
 function fold(raised: Raised[]): [Raised, ...Raised[]][] {

@@ -1,4 +1,4 @@
-import { printParseErrorCode, visit } from 'jsonc-parser';
+import { createScanner, printParseErrorCode, visit } from 'jsonc-parser';
 
 export interface Slip {
   offset: number;
@@ -68,4 +68,37 @@ function firstError(text: string): { code: string; offset: number } {
     // `first` holds the error.
   }
   return first;
+}
+
+/** A text without what editors allow and JSON does not. A comment takes its line with it when it is alone there. */
+export function withoutExtras(text: string): { json: string; comments: number; commas: number } {
+  const scanner = createScanner(text);
+  const pieces: string[] = [];
+  const removed = { comments: 0, commas: 0 };
+  let lastComma: number | undefined;
+  while (scanner.getPosition() < text.length) {
+    scanner.scan();
+    const token = text.slice(scanner.getTokenOffset(), scanner.getPosition());
+    if (/^\/[/*]/.test(token) && !scanner.getTokenError()) {
+      removed.comments++;
+      const next = text.charAt(scanner.getPosition());
+      if (/^[\r\n]?$/.test(next)) dropLineEnd(pieces);
+      // Two words must not become one.
+      else if (/[\w.]/.test(next) && /\w$/.test(pieces.at(-1) ?? '')) pieces.push(' ');
+      continue;
+    }
+    if (lastComma !== undefined && (token === ']' || token === '}')) {
+      pieces[lastComma] = '';
+      removed.commas++;
+    }
+    if (token.trim() !== '') lastComma = token === ',' ? pieces.length : undefined;
+    pieces.push(token);
+  }
+  const json = pieces.join('');
+  return { json: text.startsWith('/') ? json.trimStart() : json, ...removed };
+}
+
+function dropLineEnd(pieces: string[]): void {
+  while (/^[ \t]+$/.test(pieces.at(-1) ?? '')) pieces.pop();
+  if (/^[\r\n]/.test(pieces.at(-1) ?? '')) pieces.pop();
 }

@@ -3,6 +3,7 @@ import type { CheckedCard } from '../card/validate.js';
 import type { Evidence } from '../gather/evidence.js';
 import type { Exchange } from '../net/exchange.js';
 import type { Category, Severity, Verdict } from '../report/types.js';
+import type { Repair } from './repair.js';
 
 export type ForcedVerdict = Exclude<Verdict, 'callable'>;
 
@@ -28,6 +29,8 @@ export interface Hit {
   exchange?: Exchange | undefined;
   /** How many faults it stands for, when more than one. */
   count?: number;
+  /** What `fix` does about it, with undefined for each part that has no one right answer. */
+  repairs?: () => (Repair | undefined)[];
 }
 
 /** The hits, which are none for a pass; or why it could not be tested; or undefined where the rule does not apply. */

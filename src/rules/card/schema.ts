@@ -6,6 +6,7 @@ import { duplicateKeys } from '../../json/source.js';
 import { clip, listOf, plural, quote, sentences } from '../../text/phrases.js';
 import { cardRule, type Hit, hitIf, type Rule } from '../rule.js';
 import { EXAMPLES } from './examples.js';
+import { faultRepairs } from './repairs/faults.js';
 
 /** Spec 1.0 requires these to be filled, but the official SDKs emit them empty or leave them out. */
 const SOFT_IN_1 = /^\/(description|default(In|Out)putModes|skills(\/\d+\/(tags|description))?)$/;
@@ -99,6 +100,7 @@ function missingFields(card: CheckedCard, faults: CardFault[], severity: 'error'
       pointer: first.pointer,
       subjects: faults.map(subjectNamer(card)),
       count: faults.length,
+      repairs: () => faultRepairs(card, faults),
       ...verdict,
     },
   ];
@@ -119,6 +121,7 @@ function wrongValue(card: CheckedCard, group: [CardFault, ...CardFault[]], subje
     pointer: fault.pointer,
     subjects: group.map(subjectOf),
     count: group.length,
+    repairs: () => faultRepairs(card, group),
     ...effectOnVerdict(card, group),
   };
 }
@@ -165,6 +168,7 @@ export const schemaRules: Rule[] = [
           pointer: nulls[0]?.pointer,
           subjects: nulls.map(subjectOf),
           count: nulls.length,
+          repairs: () => faultRepairs(card, nulls),
         })),
       ];
     },
@@ -188,6 +192,13 @@ export const schemaRules: Rule[] = [
         pointer: renames[0]?.pointer,
         subjects: distinct.map(({ from }) => from),
         count: renames.length,
+        repairs: () =>
+          renames.map(({ pointer, to }) => ({
+            note: `renamed to ${to}`,
+            edits: [{ op: 'rename', pointer, to }],
+            // A client that did not see the field took JSON-RPC for granted.
+            tentative: to === 'preferredTransport' || to === 'additionalInterfaces',
+          })),
       }));
     },
   }),

@@ -1,6 +1,7 @@
 import { childPointer } from '../../json/pointer.js';
 import { asList } from '../../json/values.js';
 import { listOf, quote } from '../../text/phrases.js';
+import { type Repair, replacement } from '../repair.js';
 import { cardRule, type Hit, hitIf, type Rule } from '../rule.js';
 
 const MEDIA_TYPE_OF: Record<string, string> = {
@@ -10,6 +11,25 @@ const MEDIA_TYPE_OF: Record<string, string> = {
   json: 'application/json',
   data: 'application/json',
 };
+
+const mediaTypeOf = (mode: string) =>
+  Object.hasOwn(MEDIA_TYPE_OF, mode.toLowerCase()) ? MEDIA_TYPE_OF[mode.toLowerCase()] : undefined;
+
+/** The modes that are no media types, among the first `most` of each list. */
+function wrongModes(lists: { pointer: string; modes: unknown }[], most?: number) {
+  return lists.flatMap(({ pointer, modes }) =>
+    asList(modes)
+      .slice(0, most)
+      .flatMap((mode, index) =>
+        typeof mode === 'string' && !mode.includes('/') ? [{ mode, pointer: childPointer(pointer, index) }] : [],
+      ),
+  );
+}
+
+function modeRepair({ mode, pointer }: { mode: string; pointer: string }): Repair | undefined {
+  const mediaType = mediaTypeOf(mode);
+  return mediaType ? replacement(pointer, mediaType, `wrote "${mediaType}" for "${mode}"`) : undefined;
+}
 
 export const skillRules: Rule[] = [
   cardRule({
@@ -69,16 +89,10 @@ export const skillRules: Rule[] = [
           ['inputModes', 'outputModes'].map((field) => ({ pointer: `${pointer}/${field}`, modes: fields[field] })),
         ),
       ];
-      const wrong = lists.flatMap(({ pointer, modes }) =>
-        asList(modes)
-          .slice(0, 100)
-          .flatMap((mode, index) =>
-            typeof mode === 'string' && !mode.includes('/') ? [{ mode, pointer: childPointer(pointer, index) }] : [],
-          ),
-      );
+      const wrong = wrongModes(lists, 100);
       const modes = [...new Set(wrong.map(({ mode }) => mode))];
       return hitIf(wrong.length > 0, () => {
-        const known = modes.filter((mode) => Object.hasOwn(MEDIA_TYPE_OF, mode.toLowerCase())).slice(0, 4);
+        const known = modes.filter(mediaTypeOf).slice(0, 4);
         return {
           message: `Modes are not media types: ${listOf(
             modes.slice(0, 50).map((mode) => quote(mode, 30)),
@@ -87,11 +101,12 @@ export const skillRules: Rule[] = [
           detail: 'Callers that match on media types, such as Gemini Enterprise, refuse them.',
           fix:
             known.length > 0
-              ? `Write ${listOf(known.map((mode) => `"${MEDIA_TYPE_OF[mode.toLowerCase()]}" for "${mode}"`))}.`
+              ? `Write ${listOf(known.map((mode) => `"${mediaTypeOf(mode)}" for "${mode}"`))}.`
               : 'Write media types, such as "text/plain" or "application/json".',
           pointer: wrong[0]?.pointer,
           subjects: modes,
           count: wrong.length,
+          repairs: () => wrongModes(lists).map(modeRepair),
         };
       });
     },

@@ -6,6 +6,7 @@ import { pinFor } from '../../net/guard.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceForCard } from '../advice.js';
 import { cardRule, type Hit, type Rule, type RuleInfo } from '../rule.js';
+import { bindingRepair } from './repairs/bindings.js';
 
 const PLACEHOLDER_HOST =
   /(^|\.)(example(\.(com|org|net))?|invalid|test|(your|my)-?(domain|agent|company|server|host|site)[\w-]*\.com)$|^your-/;
@@ -56,15 +57,19 @@ export const urlRules: Rule[] = [
     summary: 'No client knows the binding',
     explanation:
       'The standard bindings are spelt JSONRPC, HTTP+JSON and GRPC, and a custom one is named by a URI. A client skips any other entry, so with no other usable interface the agent is broken. We still call what was meant.',
-    check: ({ naming, declaredBinding = '', binding, pointers }) =>
-      naming === 'unknown' && {
+    check(entry, _evidence, card) {
+      const { naming, declaredBinding = '', binding, pointers } = entry;
+      if (naming !== 'unknown') return undefined;
+      return {
         message: `The binding ${quote(declaredBinding, 40)} is not one that clients know`,
         detail: 'They skip this interface.',
         fix: binding
           ? `Write "${binding}", if that is what the server speaks.`
           : 'Write "JSONRPC", "HTTP+JSON" or "GRPC", or name a custom binding by a URI.',
         pointer: pointers.binding,
-      },
+        repairs: () => [bindingRepair(entry, card)],
+      };
+    },
   }),
   interfaceRule({
     id: 'url-invalid',

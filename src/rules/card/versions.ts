@@ -3,6 +3,7 @@ import { describeFault } from '../../json/faults.js';
 import { asText } from '../../json/values.js';
 import { listOf, quote, sentences } from '../../text/phrases.js';
 import { cardRule, hitIf, type Rule } from '../rule.js';
+import { faultRepairs } from './repairs/faults.js';
 import { additions, byPattern } from './schema.js';
 
 export const versionRules: Rule[] = [
@@ -13,9 +14,9 @@ export const versionRules: Rule[] = [
     summary: 'The card names no protocol version',
     explanation:
       'A card of the old shape with no protocolVersion is judged by the lenient 0.1 requirements and called with message/send. The finding lists what current clients need beyond them.',
-    check: ({ shape, value, gaps }) =>
-      hitIf(!shape.modern && isUndeclared(value), () => {
-        const firsts = byPattern(gaps)
+    check: (card) =>
+      hitIf(!card.shape.modern && isUndeclared(card.value), () => {
+        const firsts = byPattern(card.gaps)
           .map(([gap]) => gap)
           .slice(0, 8);
         const missing = firsts.filter(({ kind }) => kind === 'missing').map(({ pointer }) => pointer);
@@ -25,6 +26,8 @@ export const versionRules: Rule[] = [
           detail: `Clients have to guess${firsts.length > 0 ? ', and the Python 0.3 client refuses the card as it is' : ''}.`,
           fix: sentences(additions(['/protocolVersion', ...missing]), wrong.length > 0 && `Then ${listOf(wrong)}.`),
           pointer: '/protocolVersion',
+          // Only the owner knows the version.
+          repairs: () => [undefined, ...faultRepairs(card, card.gaps)],
         };
       }),
   }),

@@ -1,4 +1,6 @@
+import { readDocument } from '../../card/document.js';
 import type { Evidence } from '../../gather/evidence.js';
+import { withoutExtras } from '../../json/slips.js';
 import { LIMITS, mebibytes } from '../../limits.js';
 import { clip, listOf, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
@@ -16,6 +18,15 @@ function aboutSite({ site }: Evidence): string | undefined {
     offers.length > 0 && `The site offers ${listOf(offers)} instead.`,
     'A site that is no agent needs no card; --allow-no-card lets it pass.',
   );
+}
+
+/** The repair of `card-invalid-json`: the card that a text is without its comments and trailing commas, if any. */
+export function readableCard(text: string) {
+  // The text of a file that is not UTF-8 has already lost characters.
+  if (text.includes('\ufffd')) return undefined;
+  const { json, ...removed } = withoutExtras(text);
+  const document = readDocument(Buffer.from(json));
+  return document.kind === 'card' ? { document, ...removed } : undefined;
 }
 
 export const contentRules: Rule[] = [

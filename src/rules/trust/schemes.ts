@@ -2,15 +2,18 @@ import { type Requirement, SCHEME_WRAPPERS, type Scheme } from '../../card/secur
 import type { CheckedCard } from '../../card/validate.js';
 import { nearest } from '../../text/nearest.js';
 import { clip, quote } from '../../text/phrases.js';
+import { fieldDialect, requirementRepair, requirementsMove } from '../card/repairs/requirements.js';
+import { dialectsOf, schemeRepair } from '../card/repairs/schemes.js';
 import { cardRule, type Hit, hitIf, type Rule } from '../rule.js';
 
 function allRequirements(card: CheckedCard): Requirement[] {
   return [card.security, ...card.skills].flatMap(({ requirements }) => requirements);
 }
 
-function schemeSlip({ id, type, forms, pointer }: Scheme, { shape }: CheckedCard): Hit[] {
+function schemeSlip(scheme: Scheme, card: CheckedCard): Hit[] {
+  const { id, type, forms, pointer } = scheme;
   // A hybrid's own 0.3 view writes the 0.3 form alone, and 1.x clients that read hybrids convert it.
-  const wanted = shape.old ? '0.3' : '1.0';
+  const wanted = card.shape.old ? '0.3' : '1.0';
   return hitIf(type && forms.length > 0 && !forms.includes(wanted), () => ({
     message: `The security scheme ${quote(id, 40)} is in ${forms[0] === '$case' ? "the JavaScript SDK's in-memory $case form" : `the ${forms[0]} form`}, which ${wanted} clients lose`,
     detail: 'They do not learn how to sign in, and the Go client refuses the whole card.',
@@ -20,18 +23,27 @@ function schemeSlip({ id, type, forms, pointer }: Scheme, { shape }: CheckedCard
         : `Write it as { "${type && SCHEME_WRAPPERS[type]}": { … } }.${forms[0] === '$case' ? ' In JavaScript, serve AgentCard.toJSON(card).' : ''}`,
     pointer,
     subjects: [id],
+    repairs: () => [schemeRepair(card, scheme)],
   }));
 }
 
 function requirementSlips(card: CheckedCard): Hit[] {
   const { old, modern } = card.shape;
   const requirements = allRequirements(card).filter(({ schemes }) => schemes.length > 0);
-  const isModernField = ({ pointer }: Requirement) => pointer.includes('/securityRequirements');
+  const isModernField = (requirement: Requirement) => fieldDialect(requirement) === '1.0';
   const hasOwnField = requirements.some((requirement) => isModernField(requirement) === !old);
   const wanted = old
     ? '"security": [{ "name": ["scope"] }]'
     : '"securityRequirements": [{ "schemes": { "name": { "list": ["scope"] } } }]';
-  return requirements.flatMap((requirement) => {
+  const ownerOf = (requirement?: Requirement) => requirement?.pointer.replace(/\/security.*/, '');
+  const repairs = (requirement: Requirement, isRead: boolean, previous: Requirement | undefined) => {
+    if (isRead) return [requirementRepair(card, requirement)];
+    // A list moves as a whole, with its first requirement.
+    const owner = ownerOf(requirement) ?? '';
+    if (owner === ownerOf(previous)) return [];
+    return [requirementsMove(card, owner, old ? '0.3' : '1.0', dialectsOf(card).length > 1)];
+  };
+  return requirements.flatMap((requirement, index) => {
     const isRead = isModernField(requirement) ? modern : Boolean(old);
     const isWrong = isRead ? requirement.form !== (isModernField(requirement) ? '1.0' : '0.3') : !hasOwnField;
     return hitIf(isWrong, () => ({
@@ -39,6 +51,7 @@ function requirementSlips(card: CheckedCard): Hit[] {
       detail: 'Clients lose it or its scopes, and call without credentials.',
       fix: `Write ${wanted}.`,
       pointer: requirement.pointer,
+      repairs: () => repairs(requirement, isRead, requirements[index - 1]),
     }));
   });
 }

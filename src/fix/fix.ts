@@ -1,0 +1,75 @@
+import { Redactor } from '../assemble/redact.js';
+import { assembleReport } from '../assemble/report.js';
+import type { Evidence } from '../gather/evidence.js';
+import { asList } from '../json/values.js';
+import { readableCard } from '../rules/discovery/content.js';
+import type { Repair } from '../rules/repair.js';
+import { plural } from '../text/phrases.js';
+import { convertCard } from './convert/index.js';
+import { Draft } from './draft.js';
+import { lostClients, type Outcome, repairCard } from './repair.js';
+import type { Change, FixOptions, FixResult } from './types.js';
+
+const BOM = '\ufeff';
+const SIGNED = 'the card is signed';
+
+const DROP_SIGNATURES: Repair = {
+  note: 'removed the signatures; sign the new card again',
+  edits: [{ op: 'remove', pointer: '/signatures' }],
+};
+
+/** Repairs the card that a scan found. */
+export async function fixFound(scan: Evidence, hadBom: boolean, options: FixOptions): Promise<FixResult> {
+  const { found } = scan;
+  const readable = found.kind === 'invalid' ? readableCard(found.text) : undefined;
+  const document = found.kind === 'card' ? found : readable?.document;
+  if (!document) return unchanged(scan, null, []);
+
+  const start = await Draft.of(document, scan);
+  const redactor = new Redactor(start.evidence);
+  const toChange = ({ note, edits: [{ pointer }], assumed = false }: Repair): Change => ({
+    pointer: redactor.line(pointer),
+    note: redactor.line(note),
+    assumed,
+  });
+  const textChanges = [
+    hadBom && 'removed the byte order mark',
+    readable?.comments && `removed ${plural(readable.comments, 'comment')}`,
+    readable?.commas && `removed ${plural(readable.commas, 'trailing comma')}`,
+  ].flatMap((note) => (note ? { pointer: '', note, assumed: false } : []));
+
+  const { withheld, ...outcome } = await rewrite(start, options);
+  let { draft } = outcome;
+  if (asList(document.served.signatures).length > 0 && textChanges.length + draft.made.length > 0) {
+    if (!options.dropSignatures) {
+      const waiting = [...textChanges, ...draft.made.map(toChange)].map((change) => ({ ...change, reason: SIGNED }));
+      const original = (hadBom ? BOM : '') + (found.kind === 'invalid' ? found : document).text;
+      return unchanged(readable ? scan : start.evidence, original, waiting);
+    }
+    draft = (await draft.with([DROP_SIGNATURES])) ?? draft;
+  }
+  const { findings } = draft.report;
+  return {
+    text: draft.card.text,
+    changes: [...textChanges, ...draft.made.map(toChange)],
+    withheld: withheld.map(({ repair, reason }) => ({ ...toChange(repair), reason })),
+    findings,
+    lostClients: lostClients(start.report, draft.report),
+    passed: findings.every(({ severity }) => severity !== 'error'),
+  };
+}
+
+export function waitsForSignatures({ withheld }: FixResult): boolean {
+  return withheld.some(({ reason }) => reason === SIGNED);
+}
+
+/** A conversion reads the card as repaired, and the new version has requirements of its own. */
+async function rewrite(start: Draft, { to }: FixOptions): Promise<Outcome> {
+  const repaired = await repairCard(start);
+  return to ? repairCard(await convertCard(repaired.draft, to)) : repaired;
+}
+
+function unchanged(evidence: Evidence, text: string | null, withheld: FixResult['withheld']): FixResult {
+  const { findings } = assembleReport(evidence, 0);
+  return { text, changes: [], withheld, findings, lostClients: [], passed: false };
+}

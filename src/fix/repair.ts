@@ -1,0 +1,88 @@
+import { LIMITS, mebibytes } from '../limits.js';
+import type { ClientResult, Report } from '../report/types.js';
+import type { Repair } from '../rules/repair.js';
+import { listOf } from '../text/phrases.js';
+import type { Draft } from './draft.js';
+
+/** One repair uncovers the next, and some rules look at only so many faults at a time. */
+const MOST_ROUNDS = 100;
+/** How much text may be judged again in one search for the repairs that do harm. */
+const SEARCH_BYTES = 4 * LIMITS.cardBytes;
+const MOST_TRIALS = 200;
+
+export const UNREADABLE = `the result would be larger than ${mebibytes(LIMITS.cardBytes)}, or no longer a card`;
+
+export interface Outcome {
+  draft: Draft;
+  withheld: { repair: Repair; reason: string }[];
+}
+
+/** Makes every repair that the rules ask for, except those that would add an error or cost a client. */
+export async function repairCard(start: Draft): Promise<Outcome> {
+  let outcome: Outcome = { draft: start, withheld: [] };
+  for (let round = 0; round < MOST_ROUNDS && outcome.draft.repairs.length > 0; round++) {
+    const { draft } = outcome;
+    const whole = await withEveryRepair(draft);
+    if (whole && !harmOf(draft, whole)) return { draft: whole, withheld: [] };
+    outcome = await withHarmlessRepairs(draft);
+    if (outcome.draft === draft) break;
+  }
+  return outcome;
+}
+
+async function withEveryRepair(start: Draft): Promise<Draft | undefined> {
+  let draft = start;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const next = await draft.with(draft.repairs);
+    if (!next || next === draft) return next;
+    draft = next;
+  }
+  return draft;
+}
+
+/** Halves the list until the harmful repairs stand alone. */
+async function withHarmlessRepairs(start: Draft): Promise<Outcome> {
+  const outcome: Outcome = { draft: start, withheld: [] };
+  let trials = Math.min(MOST_TRIALS, SEARCH_BYTES / start.card.text.length);
+  let accepted: Repair[] = [];
+  const queue = [
+    start.repairs.filter(({ tentative }) => !tentative),
+    start.repairs.filter(({ tentative }) => tentative),
+  ];
+  for (const repairs of queue) {
+    if (repairs.length === 0) continue;
+    const isTried = trials-- > 0;
+    const trial = isTried ? await start.with([...accepted, ...repairs]) : undefined;
+    const harm = trial ? harmOf(start, trial) : UNREADABLE;
+    if (trial && !harm) {
+      accepted = [...accepted, ...repairs];
+      outcome.draft = trial;
+    } else if (trial && repairs.length > 1) {
+      const half = Math.ceil(repairs.length / 2);
+      queue.push(repairs.slice(0, half), repairs.slice(half));
+    } else {
+      const reason = (isTried && harm) || 'there were too many to try one by one, and together they do harm';
+      for (const repair of repairs) outcome.withheld.push({ repair, reason });
+    }
+  }
+  return outcome;
+}
+
+function harmOf({ report: before }: Draft, { report: after }: Draft): string | undefined {
+  const lost = lostClients(before, after).map(({ id }) => id);
+  if (lost.length > 0) return `${listOf(lost)} could no longer call the agent`;
+  const added = after.findings.find(({ rule }) => errorCount(after, rule) > errorCount(before, rule));
+  return added && `it would add an error of ${added.rule}`;
+}
+
+export function lostClients(before: Report, after: Report): ClientResult[] {
+  const working = new Set(before.clients.filter(({ status }) => status === 'works').map(({ id }) => id));
+  return after.clients.filter(({ id, status }) => working.has(id) && status !== 'works');
+}
+
+function errorCount({ findings }: Report, id: string): number {
+  return findings.reduce(
+    (sum, { rule, severity, count }) => sum + (rule === id && severity === 'error' ? count : 0),
+    0,
+  );
+}

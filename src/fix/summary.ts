@@ -1,0 +1,54 @@
+import { pathOf, patternOf } from '../json/pointer.js';
+import type { View } from '../report/format.js';
+import { writeFindings } from '../report/text/findings.js';
+import { Page } from '../report/text/page.js';
+import { plural } from '../text/phrases.js';
+import { waitsForSignatures } from './fix.js';
+import type { Change, FixOptions, FixResult } from './types.js';
+
+const MOST_LINES = 100;
+
+/** What `fix` did and what is left, for standard error. */
+export function summarise(result: FixResult, { to }: FixOptions, view: View): string {
+  const { text, changes, withheld, findings, lostClients } = result;
+  const page = new Page(view);
+  writeChanges(page, changes, `${page.paint.green('✔')} `);
+  const held = withheld.map((change) => ({ ...change, note: `${change.note} (held back: ${change.reason})` }));
+  writeChanges(page, held, `${page.paint.yellow('–')} `);
+  const open = findings.filter(({ severity }) => severity !== 'info');
+  if (!waitsForSignatures(result)) writeFindings(page, open, ({ severity }) => severity === 'error');
+  page.gap();
+
+  if (waitsForSignatures(result)) {
+    page.paragraph('', 'The card is unchanged, because any change would break its signature.');
+    page.paragraph('', 'Run again with --drop-signatures, and sign the result.');
+    return page.toString();
+  }
+  if (to && changes.length > 0) {
+    page.paragraph('', `This card is true only once the server speaks A2A ${to === '1.0' ? to : '1.0 and 0.3'}.`);
+    if (lostClients.length === 0) page.paragraph('', 'It loses no client.');
+    for (const { id, reason } of lostClients) page.paragraph('', `It loses ${id}: ${reason}`);
+  }
+  const count = (severity: string) => open.filter((finding) => finding.severity === severity).length;
+  const assumed = changes.filter((change) => change.assumed).length;
+  const made = `${plural(changes.length, 'change')}${assumed > 0 ? `, ${assumed} of them assumed: please check` : ''}`;
+  const left = `${plural(count('error'), 'error')} and ${plural(count('warning'), 'warning')} left`;
+  page.paragraph('', text === null ? 'There is no card that can be repaired.' : `${made}. ${left}.`);
+  return page.toString();
+}
+
+/** The same change to every item of a list takes one line. */
+function writeChanges(page: Page, changes: Change[], mark: string): void {
+  const groups = new Map<string, { first: Change; count: number }>();
+  for (const change of changes) {
+    const key = `${patternOf(change.pointer)} ${change.note}`;
+    const group = groups.get(key) ?? { first: change, count: 0 };
+    groups.set(key, { ...group, count: group.count + 1 });
+  }
+  for (const { first, count } of [...groups.values()].slice(0, MOST_LINES)) {
+    const place = count > 1 ? patternOf(first.pointer) : pathOf(first.pointer);
+    const remarks = [count > 1 && `×${count}`, first.assumed && 'assumed'].filter(Boolean).join(', ');
+    page.paragraph(mark, `${place && `${place}: `}${first.note}${remarks && ` (${remarks})`}`);
+  }
+  if (groups.size > MOST_LINES) page.paragraph(mark, `and ${groups.size - MOST_LINES} more`);
+}

@@ -1,0 +1,86 @@
+import type { Card } from '../../../card/card.js';
+import { SCHEME_WRAPPERS, type Scheme, type SchemeType } from '../../../card/security.js';
+import { childPointer, valueAt } from '../../../json/pointer.js';
+import { asObject, asText, isObject, type JsonObject } from '../../../json/values.js';
+import { Copy, copiesOf, type Repair, replacement } from '../../repair.js';
+
+export type Dialect = '0.3' | '1.0';
+
+/** Whose clients read a card. 0.3 clients follow a `url` whatever version stands beside it. */
+export function dialectsOf({ shape, value }: Card): Dialect[] {
+  if (!shape.modern) return ['0.3'];
+  return asText(value.url) ? ['0.3', '1.0'] : ['1.0'];
+}
+
+/** Rewrites a scheme so that clients of each dialect can read it, unless that would lose something. */
+export function schemeRepair(card: Card, scheme: Scheme, dialects = dialectsOf(card)): Repair | undefined {
+  const { type, forms, fields, pointer } = scheme;
+  const written = asObject(valueAt(card.value, pointer));
+  if (!type || (written.type !== undefined && written.type !== type)) return undefined;
+  // 1.0 has room for one flow only.
+  if (dialects.includes('1.0') && type === 'oauth2' && flowNames(scheme).length !== 1) return undefined;
+  if (fields.in !== undefined && fields.location !== undefined && fields.in !== fields.location) return undefined;
+
+  const { own, beside } = partsOf(scheme, type, written);
+  if (dialects.includes('0.3') && Object.keys(beside).some((key) => Object.hasOwn(own, key))) return undefined;
+  const value = {
+    ...(dialects.includes('0.3') && { type, ...renamed(own, 'location', 'in') }),
+    ...(dialects.includes('1.0') && { [SCHEME_WRAPPERS[type]]: renamed(own, 'in', 'location') }),
+    ...beside,
+  };
+  const form = dialects.length > 1 ? 'both the 0.3 and the 1.0 form' : `the ${dialects[0]} form`;
+  return {
+    ...replacement(pointer, value, `wrote the scheme in ${form}`),
+    assumed: forms.length === 0,
+    tentative: !isWhole(scheme, type),
+  };
+}
+
+export function flowNames({ fields }: Scheme): string[] {
+  return Object.entries(asObject(fields.flows)).flatMap(([name, flow]) => (isObject(flow) ? name : []));
+}
+
+/** The scheme's own fields, and those that stand beside its wrapper and say something else. */
+function partsOf({ forms, fields, pointer }: Scheme, type: SchemeType, written: JsonObject) {
+  const wrapper = forms.includes('1.0') ? SCHEME_WRAPPERS[type] : forms.includes('$case') && 'scheme';
+  const home = wrapper ? `${childPointer(pointer, wrapper)}${wrapper === 'scheme' ? '/value' : ''}` : pointer;
+  const own = copiesOf(fields, home, ['type']);
+  const flow = asObject(valueAt(written, `${home.slice(pointer.length)}/flows/flow`));
+  if (typeof flow.$case === 'string') own.flows = { [flow.$case]: new Copy(`${home}/flows/flow/value`) };
+  if (!wrapper) return { own, beside: {} };
+
+  const inner = renamed(fields, 'location', 'in');
+  const repeats = Object.keys(written).filter((key) => JSON.stringify(written[key]) === JSON.stringify(inner[key]));
+  return { own, beside: copiesOf(written, pointer, ['type', wrapper, ...repeats]) };
+}
+
+function renamed(object: JsonObject, from: string, to: string): JsonObject {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key === from ? to : key, value]));
+}
+
+/** A scheme in a foreign form has not been validated, so converting it may bring faults to light. */
+function isWhole({ fields }: Scheme, type: SchemeType): boolean {
+  const { flows, ...rest } = fields;
+  const isWholeFlow = ([name, flow]: [string, unknown]) => {
+    const { scopes = {}, ...urls } = asObject(flow);
+    const needed = [
+      name !== 'implicit' && 'tokenUrl',
+      /^(implicit|authorizationCode)$/.test(name) && 'authorizationUrl',
+      name === 'deviceCode' && 'deviceAuthorizationUrl',
+    ];
+    const isKnown = /^(authorizationCode|clientCredentials|deviceCode|implicit|password)$/.test(name);
+    return isKnown && needed.every((key) => !key || asText(urls[key])) && isObject(scopes) && allTexts(scopes);
+  };
+  const needs = {
+    apiKey: asText(fields.name) && /^(header|query|cookie)$/.test(asText(fields.in ?? fields.location) ?? ''),
+    http: asText(fields.scheme),
+    oauth2: isObject(flows) && Object.entries(flows).every(isWholeFlow),
+    openIdConnect: asText(fields.openIdConnectUrl),
+    mutualTLS: true,
+  };
+  return Boolean(needs[type]) && allTexts(rest);
+}
+
+function allTexts(object: JsonObject): boolean {
+  return Object.values(object).every((value) => typeof value === 'string');
+}
