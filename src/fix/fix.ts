@@ -7,11 +7,12 @@ import type { Repair } from '../rules/repair.js';
 import { plural } from '../text/phrases.js';
 import { convertCard } from './convert/index.js';
 import { Draft } from './draft.js';
-import { lostClients, type Outcome, repairCard } from './repair.js';
+import { lostClients, repairCard } from './repair.js';
 import type { Change, FixOptions, FixResult } from './types.js';
 
 const BOM = '\ufeff';
-const SIGNED = 'the card is signed';
+export const NO_ENDPOINTS = 'each interface needs a URL and a binding, and one a known version';
+export const SIGNED = 'the card is signed';
 
 const DROP_SIGNATURES: Repair = {
   note: 'removed the signatures; sign the new card again',
@@ -38,8 +39,11 @@ export async function fixFound(scan: Evidence, hadBom: boolean, options: FixOpti
     readable?.commas && `removed ${plural(readable.commas, 'trailing comma')}`,
   ].flatMap((note) => (note ? { pointer: '', note, assumed: false } : []));
 
-  const { withheld, ...outcome } = await rewrite(start, options);
-  let { draft } = outcome;
+  const repaired = await repairCard(start);
+  const outcome = options.to ? await convertCard(repaired, options.to) : repaired;
+  const withheld = (outcome ?? repaired).withheld.map(({ repair, reason }) => ({ ...toChange(repair), reason }));
+  if (!outcome) withheld.push({ pointer: '', note: `convert to ${options.to}`, assumed: false, reason: NO_ENDPOINTS });
+  let { draft } = outcome ?? repaired;
   if (asList(document.served.signatures).length > 0 && textChanges.length + draft.made.length > 0) {
     if (!options.dropSignatures) {
       const waiting = [...textChanges, ...draft.made.map(toChange)].map((change) => ({ ...change, reason: SIGNED }));
@@ -52,21 +56,11 @@ export async function fixFound(scan: Evidence, hadBom: boolean, options: FixOpti
   return {
     text: draft.card.text,
     changes: [...textChanges, ...draft.made.map(toChange)],
-    withheld: withheld.map(({ repair, reason }) => ({ ...toChange(repair), reason })),
+    withheld,
     findings,
     lostClients: lostClients(start.report, draft.report),
-    passed: findings.every(({ severity }) => severity !== 'error'),
+    passed: outcome !== undefined && findings.every(({ severity }) => severity !== 'error'),
   };
-}
-
-export function waitsForSignatures({ withheld }: FixResult): boolean {
-  return withheld.some(({ reason }) => reason === SIGNED);
-}
-
-/** A conversion reads the card as repaired, and the new version has requirements of its own. */
-async function rewrite(start: Draft, { to }: FixOptions): Promise<Outcome> {
-  const repaired = await repairCard(start);
-  return to ? repairCard(await convertCard(repaired.draft, to)) : repaired;
 }
 
 function unchanged(evidence: Evidence, text: string | null, withheld: FixResult['withheld']): FixResult {

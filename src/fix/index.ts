@@ -16,10 +16,7 @@ export function fixCard(card: string | Uint8Array, options: FixOptions = {}): Pr
 export async function fixTarget(target: Target, options: FixOptions & ScanOptions): Promise<FixResult> {
   if (options.to !== undefined) oneOf('--to', options.to, ['1.0', 'hybrid']);
   const settings = readSettings({ ...options, probe: 'none' });
-  if (target.kind === 'remote') {
-    const scan = await gather(target, settings, {});
-    return fixFound(scan, scan.discovery?.chosen.exchange.response?.preview.startsWith('\ufeff') ?? false, options);
-  }
+  if (target.kind === 'remote') return fixFound(await gather(target, settings, {}), false, options);
   const bytes = await readCardBytes(target);
   const scan = await gather({ kind: 'bytes', label: target.label, bytes }, settings, {});
   return fixFound(scan, Buffer.from(bytes.subarray(0, 3)).toString() === '\ufeff', options);

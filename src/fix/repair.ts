@@ -75,9 +75,10 @@ function harmOf({ report: before }: Draft, { report: after }: Draft): string | u
   return added && `it would add an error of ${added.rule}`;
 }
 
+/** No call is made, so a client that can use the card is `unknown` rather than `works`. */
 export function lostClients(before: Report, after: Report): ClientResult[] {
-  const working = new Set(before.clients.filter(({ status }) => status === 'works').map(({ id }) => id));
-  return after.clients.filter(({ id, status }) => working.has(id) && status !== 'works');
+  const able = new Set(before.clients.filter(({ status }) => status !== 'fails').map(({ id }) => id));
+  return after.clients.filter(({ id, status }) => able.has(id) && status === 'fails');
 }
 
 function errorCount({ findings }: Report, id: string): number {

@@ -3,7 +3,7 @@ import type { View } from '../report/format.js';
 import { writeFindings } from '../report/text/findings.js';
 import { Page } from '../report/text/page.js';
 import { plural } from '../text/phrases.js';
-import { waitsForSignatures } from './fix.js';
+import { NO_ENDPOINTS, SIGNED } from './fix.js';
 import type { Change, FixOptions, FixResult } from './types.js';
 
 const MOST_LINES = 100;
@@ -11,29 +11,30 @@ const MOST_LINES = 100;
 /** What `fix` did and what is left, for standard error. */
 export function summarise(result: FixResult, { to }: FixOptions, view: View): string {
   const { text, changes, withheld, findings, lostClients } = result;
+  const isHeldFor = (reason: string) => withheld.some((change) => change.reason === reason);
   const page = new Page(view);
   writeChanges(page, changes, `${page.paint.green('✔')} `);
-  const held = withheld.map((change) => ({ ...change, note: `${change.note} (held back: ${change.reason})` }));
+  const held = withheld.map((change) => ({ ...change, note: `${change.note} (not done: ${change.reason})` }));
   writeChanges(page, held, `${page.paint.yellow('–')} `);
   const open = findings.filter(({ severity }) => severity !== 'info');
-  if (!waitsForSignatures(result)) writeFindings(page, open, ({ severity }) => severity === 'error');
+  if (!isHeldFor(SIGNED)) writeFindings(page, open, ({ severity }) => severity === 'error');
   page.gap();
 
-  if (waitsForSignatures(result)) {
+  if (isHeldFor(SIGNED)) {
     page.paragraph('', 'The card is unchanged, because any change would break its signature.');
     page.paragraph('', 'Run again with --drop-signatures, and sign the result.');
     return page.toString();
   }
-  if (to && changes.length > 0) {
+  if (to && changes.length > 0 && !isHeldFor(NO_ENDPOINTS)) {
     page.paragraph('', `This card is true only once the server speaks A2A ${to === '1.0' ? to : '1.0 and 0.3'}.`);
     if (lostClients.length === 0) page.paragraph('', 'It loses no client.');
     for (const { id, reason } of lostClients) page.paragraph('', `It loses ${id}: ${reason}`);
   }
   const count = (severity: string) => open.filter((finding) => finding.severity === severity).length;
   const assumed = changes.filter((change) => change.assumed).length;
-  const made = `${plural(changes.length, 'change')}${assumed > 0 ? `, ${assumed} of them assumed: please check` : ''}`;
+  const made = `${plural(changes.length, 'change')}${assumed > 0 ? ` (check the ${assumed} marked as assumed)` : ''}`;
   const left = `${plural(count('error'), 'error')} and ${plural(count('warning'), 'warning')} left`;
-  page.paragraph('', text === null ? 'There is no card that can be repaired.' : `${made}. ${left}.`);
+  page.paragraph('', text === null ? 'There is no card that can be repaired.' : `${made}; ${left}.`);
   return page.toString();
 }
 

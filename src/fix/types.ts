@@ -26,6 +26,6 @@ export interface FixResult {
   findings: Finding[];
   /** Clients that could call the agent before and cannot now. Only `to` loses any. */
   lostClients: ClientResult[];
-  /** No error remains, and no change waits for `dropSignatures`. */
+  /** No error remains, any conversion was made, and no change waits for `dropSignatures`. */
   passed: boolean;
 }

@@ -37,7 +37,7 @@ test('--write follows a link, keeps the mode, and does not touch an unchanged fi
   expect(statSync(path)).toMatchObject({ ino, mtimeMs });
 });
 
-test.each([[[]], [['-', '--write']], [['127.0.0.1:9', '--write']], [['-', '--to', '0.3']], [['./absent.json']]])(
+test.each([[[]], [['-', '--write']], [['-', '--to', '0.3']], [['./absent.json']]])(
   'refuses the call %j',
   async (args) => expect(await fix(args, RIGHT)).toMatchObject({ code: 2, stdout: '' }),
 );
@@ -52,17 +52,12 @@ test('a signed card changes only with --drop-signatures', async () => {
 });
 
 test('fetches a remote card without calling the agent, and exits 3 when it cannot', async () => {
-  const methods = new Set();
-  const site = await forThisTest(
-    serve((request, response) => {
-      methods.add(request.method);
-      response.end(pretty(soundCard('1.0', `${site.origin}/a2a`, 'jsonrpc')));
-    }),
-  );
+  const site = await forThisTest(serve(() => ({ body: pretty(soundCard('1.0', `${site.origin}/a2a`, 'jsonrpc')) })));
   expect(await fix([site.origin])).toMatchObject({ code: 0, stdout: pretty(soundCard('1.0', `${site.origin}/a2a`)) });
-  expect([...methods]).not.toContain('POST');
+  expect(site.requests.filter(({ method }) => method === 'POST')).toEqual([]);
+  expect(await fix([site.origin, '--write'])).toMatchObject({ code: 2, stdout: '' });
 
-  const down = await forThisTest(serve((_request, response) => response.writeHead(503).end()));
+  const down = await forThisTest(serve(() => ({ status: 503, body: 'Down' })));
   expect(await fix([down.origin])).toMatchObject({ code: 3, stdout: '' });
 });
 
@@ -76,7 +71,8 @@ test('standard error shows no secret or control character of the card', async ()
   expect(stderr).not.toContain(secret.slice(4, 16));
 });
 
-test('--to says when the card is true', async () => {
+test('--to says when the card is true, and which clients it loses', async () => {
   const { stderr } = await fix(['-', '--to', '1.0'], pretty(soundCard('0.3')));
   expect(stderr).toContain('This card is true only once the server speaks A2A 1.0.');
+  expect(stderr.match(/(?<=It loses )[\w.-]+/g)).toEqual(['js-0.3', 'python-0.3']);
 });

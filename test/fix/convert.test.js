@@ -44,7 +44,10 @@ test('lists each interface once, in its order and with its unknown fields', asyn
     { url: URL, transport: 'JSONRPC', region: 'eu' },
   ];
   const { card } = await fixed(cardWith('0.3', { additionalInterfaces }), { to: '1.0' });
-  expect(card.supportedInterfaces).toEqual([{ ...entry(URL, 'JSONRPC'), region: 'eu' }, entry(`${URL}/rest`, 'HTTP+JSON')]);
+  expect(card.supportedInterfaces).toEqual([
+    { ...entry(URL, 'JSONRPC'), region: 'eu' },
+    entry(`${URL}/rest`, 'HTTP+JSON'),
+  ]);
 });
 
 test("does not claim that a hybrid's 0.3 address speaks 1.0", async () => {
@@ -66,7 +69,8 @@ test('splits a scheme with two OAuth flows into alternatives', async () => {
 });
 
 test("converts 0.1's authentication only where it says enough", async () => {
-  const converted = async (schemes) => (await fixed({ ...guideCard(URL), authentication: { schemes } }, { to: '1.0' })).card;
+  const converted = async (schemes) =>
+    (await fixed({ ...guideCard(URL), authentication: { schemes } }, { to: '1.0' })).card;
   const bearer = await converted(['Bearer']);
   expect(bearer.securitySchemes).toEqual({ bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } } });
   expect(bearer).not.toHaveProperty('authentication');
@@ -76,15 +80,16 @@ test("converts 0.1's authentication only where it says enough", async () => {
 });
 
 test('a card without a URL is not converted, and says so', async () => {
-  const card = cardWith('0.3', { url: undefined });
-  expect(await fixed(card, { to: '1.0' })).toMatchObject({ card, changes: [], passed: false });
+  const { url: _, ...card } = soundCard('0.3');
+  const withheld = [{ note: 'convert to 1.0' }];
+  expect(await fixed(card, { to: '1.0' })).toMatchObject({ card, changes: [], withheld, passed: false });
 });
 
 test.each(['1.0', 'hybrid'])('the stock JavaScript client calls an official server through a %s card', async (to) => {
   const agent = await forThisTest(startSdkAgent({ sdk: '1' }));
   const old = { ...soundCard('0.3', `${agent.origin}/`, 'json-rpc'), ...requiring('0.3') };
   let published = old;
-  const site = await forThisTest(serve((_request, response) => response.end(JSON.stringify(published))));
+  const site = await forThisTest(serve(() => ({ json: published })));
   await expect(new ClientFactory().createFromUrl(site.origin)).rejects.toThrow(/transport/i);
 
   published = (await fixed(old, { to })).card;

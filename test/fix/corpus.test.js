@@ -16,7 +16,10 @@ const cards = rows.map((row) => row.split('\t', 2)).filter(([, label]) => label 
 function pathsIn(value, path = '') {
   if (value === null || /\/security/.test(path)) return [];
   const fields = typeof value === 'object' ? Object.entries(value) : [];
-  return [path, ...fields.flatMap(([key, field]) => pathsIn(field, `${path}/${key.replaceAll('_', '').toLowerCase()}`))];
+  return [
+    path,
+    ...fields.flatMap(([key, field]) => pathsIn(field, `${path}/${key.replaceAll('_', '').toLowerCase()}`)),
+  ];
 }
 
 describe.skipIf(cards.length === 0)('published cards', () => {

@@ -32,7 +32,8 @@ const SLIPS = {
   replace: (owner, key, odd) => (owner[key] = structuredClone(odd)),
   remove: (owner, key) => (Array.isArray(owner) ? owner.splice(key, 1) : delete owner[key]),
   unwrap: (owner, key) => Array.isArray(owner[key]) && (owner[key] = owner[key][0] ?? null),
-  annotate: (owner, key, odd) => !Array.isArray(owner) && (owner[`x-${key}`] = odd),
+  // Beside the name of a scheme or a scope, a new key would be another such name.
+  annotate: (owner, key, odd) => !/^(\d+|main|read)$/.test(key) && (owner[`x-${key}`] = odd),
   snake(owner, key) {
     const name = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
     if (name === key) return;

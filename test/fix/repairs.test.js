@@ -24,19 +24,19 @@ describe('a slip with one right answer is promised by the scan, and repaired', (
     ['missing tags', '0.3', skill({ tags: undefined }), skill({ tags: [] })],
     ["PHP's empty object", '0.3', { capabilities: [] }, { capabilities: {} }],
     ['capability names', '0.3', { capabilities: ['streaming'] }, { capabilities: { streaming: true } }],
-    ['a bare extension', '1.0', { capabilities: { extensions: [URL] } }, { capabilities: { extensions: [{ uri: URL }] } }],
+    [
+      'a bare extension',
+      '1.0',
+      { capabilities: { extensions: [URL] } },
+      { capabilities: { extensions: [{ uri: URL }] } },
+    ],
     ['a binding', '1.0', listing(entry('JSON-RPC 2.0')), {}],
     ['a later binding', '1.0', listing(entry('JSONRPC'), entry('REST')), listing(entry('JSONRPC'), entry('HTTP+JSON'))],
     ['a choice', '0.3', requiring('0.3', { ...KEY_03, in: 'Header' }), requiring('0.3', KEY_03)],
     ['a scheme without a type', '0.3', requiring('0.3', { ...KEY_03, type: undefined }), requiring('0.3', KEY_03)],
     ['0.3 security in 1.0', '1.0', requiring('0.3', KEY_03), requiring('1.0', KEY_1)],
     ['1.0 security in 0.3', '0.3', requiring('1.0', KEY_1), requiring('0.3', KEY_03)],
-    [
-      '1.0 security in a hybrid',
-      'hybrid',
-      requiring('1.0', KEY_1),
-      { ...requiring('0.3'), ...requiring('1.0', { ...KEY_03, ...KEY_1 }) },
-    ],
+    ['1.0 security in a hybrid', 'hybrid', requiring('1.0', KEY_1), requiring('1.0', { ...KEY_03, ...KEY_1 })],
     [
       'the $case form',
       '1.0',
@@ -99,9 +99,27 @@ test('a repair that would add an error is held back, and the others are made', a
   expect(withheld).toMatchObject([{ pointer: '/skills/0/id', reason: 'it would add an error of skill-duplicate-id' }]);
 });
 
+test('a repair that would cost a client is held back', async () => {
+  const supportedInterfaces = [entry('JSON-RPC', '/a2a'), entry('HTTP+JSON')];
+  const { card, withheld } = await fixed(cardWith('1.0', { supportedInterfaces, version: 2 }));
+  expect(card).toEqual(cardWith('1.0', { supportedInterfaces, version: '2' }));
+  expect(withheld).toMatchObject([{ reason: expect.stringMatching(/js-1.* could no longer call the agent/) }]);
+});
+
 test('thousands of faults are repaired at once', async () => {
-  const skills = Array.from({ length: 6000 }, (_, id) => ({ id: `s${id}`, name: 'S', description: 'S', input_modes: 'text' }));
+  const skills = Array.from({ length: 6000 }, (_, id) => ({
+    id: `s${id}`,
+    name: 'S',
+    description: 'S',
+    input_modes: 'text',
+  }));
   const { card, passed } = await fixed(cardWith('0.3', { skills }));
-  expect(card.skills.at(-1)).toEqual({ id: 's5999', name: 'S', description: 'S', inputModes: ['text/plain'], tags: [] });
+  expect(card.skills.at(-1)).toEqual({
+    id: 's5999',
+    name: 'S',
+    description: 'S',
+    inputModes: ['text/plain'],
+    tags: [],
+  });
   expect(passed).toBe(true);
 });

@@ -14,7 +14,8 @@ export async function fixed(card, options) {
 
 function errorCounts({ findings }) {
   const counts = {};
-  for (const { rule, severity, count } of findings) if (severity === 'error') counts[rule] = (counts[rule] ?? 0) + count;
+  for (const { rule, severity, count } of findings)
+    if (severity === 'error') counts[rule] = (counts[rule] ?? 0) + count;
   return counts;
 }
 
@@ -42,8 +43,8 @@ export async function expectPromisesKept(original) {
   for (const [rule, count] of Object.entries(errorCounts(after))) {
     expect(count, `errors of ${rule}`).toBeLessThanOrEqual(errorCounts(before)[rule] ?? 0);
   }
-  const working = ({ clients }) => clients.filter(({ status }) => status === 'works').map(({ id }) => id);
-  expect(working(after)).toEqual(expect.arrayContaining(working(before)));
+  const failing = ({ clients }) => clients.filter(({ status }) => status === 'fails').map(({ id }) => id);
+  expect(failing(before)).toEqual(expect.arrayContaining(failing(after)));
   expect(after.card.protocolVersions).toEqual(before.card.protocolVersions);
   const promised = before.findings.filter(({ repairable }) => repairable).map(({ message }) => message);
   expect(after.findings.filter(({ message }) => promised.includes(message))).toEqual([]);

@@ -68,6 +68,10 @@ test.each([
   ['Latin-1', Buffer.from(pretty(cardWith('1.0', { name: 'Café' })), 'latin1')],
   ['another format', '{ "openapi": "3.1.0", }'],
 ])('does not guess at %s', async (_name, content) => {
-  expect(await fixCard(content)).toMatchObject({ text: null, passed: false, findings: [{ rule: 'card-invalid-json' }] });
+  expect(await fixCard(content)).toMatchObject({
+    text: null,
+    passed: false,
+    findings: [{ rule: 'card-invalid-json' }],
+  });
   expect((await scanCard(content)).findings[0]).not.toHaveProperty('repairable');
 });

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Card } from '../../card/card.js';
 import { knownVersion } from '../../card/versions.js';
-import { asList, asObject, asText, isObject, type JsonObject } from '../../json/values.js';
+import { asList, asObject, asText, type JsonObject } from '../../json/values.js';
 import { copiesOf } from '../../rules/repair.js';
 
 /** An interface as it is written, in the fields of either version. */
@@ -13,8 +14,11 @@ export interface Endpoint {
   listed?: { pointer: string; version: unknown };
   /** Copies of its fields, under their 1.0 names. */
   fields: JsonObject;
+  /** The values that those copies stand for. */
+  written: JsonObject;
 }
 
+const MOST_TWINS = 20;
 const OWN_FIELDS = ['url', 'protocolBinding', 'protocolVersion'];
 
 export const extraFields = ({ fields }: Endpoint) => Object.keys(fields).filter((key) => !OWN_FIELDS.includes(key));
@@ -35,21 +39,23 @@ export function readEndpoints({ value, shape }: Card): Endpoint[] | undefined {
       era: known === undefined ? 'unknown' : known === '1.0' ? 'modern' : 'old',
       listed: { pointer, version },
       fields: copiesOf(entry, pointer),
+      written: entry,
     };
   });
   const old = (address: unknown, binding: unknown, extras?: JsonObject) => ({
     url: address,
     binding,
     era: 'old',
+    written: {},
     fields: { url: address, protocolBinding: binding, protocolVersion: undefined, ...extras },
   });
   // Beside a list, a `url` that names no binding says nothing new about an address that the list has.
   const isRepeat = !shape.old && !preferredTransport && listed.some((entry) => entry.url === url);
   const main = (url ?? '') === '' || isRepeat ? [] : [old(url, preferredTransport ?? 'JSONRPC')];
   const additional = asList(additionalInterfaces).map((item, index) => {
-    const entry = isObject(item) ? item : {};
+    const entry = asObject(item);
     const extras = copiesOf(entry, `/additionalInterfaces/${index}`, [...OWN_FIELDS, 'transport']);
-    return old(entry.url, entry.transport, extras);
+    return { ...old(entry.url, entry.transport, extras), written: entry };
   });
   const all = [...listed, ...main, ...additional];
   return all.every((entry) => asText(entry.url) && asText(entry.binding)) ? (all as Endpoint[]) : undefined;
@@ -57,17 +63,31 @@ export function readEndpoints({ value, shape }: Card): Endpoint[] | undefined {
 
 /** One entry for each address, with the extra fields of its twins. Twins whose extra fields clash both stay. */
 export function merged(endpoints: Endpoint[]): Endpoint[] {
-  const firsts = new Map<string, Endpoint>();
+  const byAddress = new Map<string, Endpoint[]>();
   return endpoints.flatMap((endpoint) => {
     const key = `${endpoint.binding} ${endpoint.url}`;
-    const first = firsts.get(key);
-    const own = { ...endpoint, fields: { ...endpoint.fields } };
-    if (!first) firsts.set(key, own);
-    const extras = extraFields(endpoint);
-    const isSameList = first?.listed && endpoint.listed && first.era === endpoint.era;
-    if (!first || isSameList || extras.some((field) => field === 'tenant' || field in first.fields)) return own;
-    for (const field of extras) first.fields[field] = endpoint.fields[field];
-    if (extras.length > 0) delete first.listed;
+    const twins = byAddress.get(key) ?? [];
+    const twin = twins.find((one) => canAbsorb(one, endpoint));
+    if (!twin) {
+      const own = { ...endpoint };
+      if (twins.length < MOST_TWINS) byAddress.set(key, [...twins, own]);
+      return own;
+    }
+    if (extraFields(endpoint).some((field) => !Object.hasOwn(twin.written, field))) {
+      twin.fields = { ...twin.fields, ...endpoint.fields };
+      twin.written = { ...twin.written, ...endpoint.written };
+      delete twin.listed;
+    }
     return [];
   });
+}
+
+function canAbsorb(twin: Endpoint, other: Endpoint): boolean {
+  // The owner listed both, perhaps for two minor versions.
+  if (twin.listed && other.listed && twin.era === other.era) return false;
+  return extraFields(other).every((field) =>
+    Object.hasOwn(twin.written, field)
+      ? isDeepStrictEqual(twin.written[field], other.written[field])
+      : field !== 'tenant',
+  );
 }

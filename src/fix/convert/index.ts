@@ -3,8 +3,9 @@ import { asObject, isObject } from '../../json/values.js';
 import { put, type Repair } from '../../rules/repair.js';
 import { UsageError } from '../../usage-error.js';
 import type { Draft } from '../draft.js';
-import { UNREADABLE } from '../repair.js';
+import { type Outcome, repairCard, UNREADABLE } from '../repair.js';
 import { fromAuthentication } from './authentication.js';
+import { readEndpoints } from './endpoints.js';
 import { oneFlowEach } from './flows.js';
 import { convertInterfaces } from './interfaces.js';
 import { convertForms, convertRequirementFields } from './security.js';
@@ -19,14 +20,26 @@ const STEPS: ((card: Card, keepsOld: boolean) => Repair[])[] = [
   convertRequirementFields,
 ];
 
-/** The card of a server that speaks 1.0, and for `hybrid` 0.3 too. */
-export async function convertCard(start: Draft, to: '1.0' | 'hybrid'): Promise<Draft> {
+/** The new version has requirements of its own, and meeting them may let another part be converted. */
+const MOST_PASSES = 3;
+
+/** The card of a server that speaks 1.0, and for `hybrid` 0.3 too. Undefined when the endpoints are not clear. */
+export async function convertCard(start: Outcome, to: '1.0' | 'hybrid'): Promise<Outcome | undefined> {
+  if (!readEndpoints(start.draft.card)?.some(({ era }) => era !== 'unknown')) return undefined;
+  let outcome = start;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const converted = await withEveryStep(outcome.draft, to);
+    if (converted === outcome.draft) break;
+    outcome = await repairCard(converted);
+  }
+  return outcome;
+}
+
+async function withEveryStep(start: Draft, to: '1.0' | 'hybrid'): Promise<Draft> {
   let draft = start;
   for (const step of STEPS) {
     const next = await draft.with(step(draft.card, to === 'hybrid'));
     if (!next) throw new UsageError(`This card cannot be converted: ${UNREADABLE}.`);
-    // Without an endpoint to list there is no 1.0 card, and the findings say what is missing.
-    if (!next.card.shape.modern) return start;
     draft = next;
   }
   return draft;

@@ -14,7 +14,6 @@ export function convertInterfaces(card: Card, keepsOld: boolean): Repair[] {
   const [old, modern, unknown] = (['old', 'modern', 'unknown'] as const).map((era) =>
     endpoints.filter((endpoint) => endpoint.era === era),
   ) as [Endpoint[], Endpoint[], Endpoint[]];
-  if (old.length + modern.length === 0) return [];
 
   // Where 1.0 already has an address of its own for a binding, the old address is not claimed to speak it.
   const served = new Set(modern.map(({ binding }) => binding));
@@ -42,7 +41,8 @@ export function convertInterfaces(card: Card, keepsOld: boolean): Repair[] {
   }
   const [first] = repairs;
   const retired = [...new Set(old.filter(isRetired).map(({ url }) => clip(url)))];
-  if (first && retired.length > 0) first.note = `no longer lists ${listOf(retired)}, which spoke only the older version`;
+  if (first && retired.length > 0)
+    first.note = `no longer lists ${listOf(retired)}, which spoke only the older version`;
   return repairs;
 }
 
