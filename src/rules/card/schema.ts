@@ -6,6 +6,7 @@ import { duplicateKeys } from '../../json/source.js';
 import { clip, listOf, plural, quote, sentences } from '../../text/phrases.js';
 import { cardRule, type Hit, hitIf, type Rule } from '../rule.js';
 import { EXAMPLES } from './examples.js';
+import { casingRepairs } from './repairs/casing.js';
 import { faultRepairs } from './repairs/faults.js';
 
 /** Spec 1.0 requires these to be filled, but the official SDKs emit them empty or leave them out. */
@@ -180,7 +181,8 @@ export const schemaRules: Rule[] = [
     summary: 'Spec fields are in snake_case',
     explanation:
       'JSON field names are camelCase. Python clients accept both, which hides the slip; JavaScript and Go clients do not see the fields. The usual cause is a pydantic model dumped without aliases.',
-    check({ renames }) {
+    check(card) {
+      const { renames } = card;
       const distinct = [...new Map(renames.map((rename) => [rename.from, rename])).values()];
       return hitIf(renames.length > 0, () => ({
         message: `${plural(distinct.length, 'field name')} in snake_case: ${listOf(
@@ -192,13 +194,7 @@ export const schemaRules: Rule[] = [
         pointer: renames[0]?.pointer,
         subjects: distinct.map(({ from }) => from),
         count: renames.length,
-        repairs: () =>
-          renames.map(({ pointer, to }) => ({
-            note: `renamed to ${to}`,
-            edits: [{ op: 'rename', pointer, to }],
-            // A client that did not see the field took JSON-RPC for granted.
-            tentative: to === 'preferredTransport' || to === 'additionalInterfaces',
-          })),
+        repairs: () => casingRepairs(card),
       }));
     },
   }),

@@ -1,0 +1,22 @@
+import type { CheckedCard } from '../../../card/validate.js';
+import { pointerKeys } from '../../../json/pointer.js';
+import { camelCase } from '../../../json/values.js';
+import type { Repair } from '../../repair.js';
+
+const topField = (pointer: string) => camelCase(pointerKeys(pointer)[0] ?? '');
+
+export function casingRepairs({ renames, faults, gaps, value, shape, security }: CheckedCard): Repair[] {
+  // A client that overlooked a field may refuse the card, or call elsewhere, once it sees what the field says.
+  const risky = new Set([
+    ...[...faults, ...gaps].filter(({ kind }) => kind !== 'null').map(({ pointer }) => topField(pointer)),
+    shape.declared !== '0.3' && 'protocolVersion',
+    value.preferredTransport !== 'JSONRPC' && 'preferredTransport',
+    shape.modern && security.schemes.some(({ forms }) => !forms.includes('1.0')) && 'securitySchemes',
+    'additionalInterfaces',
+  ]);
+  return renames.map(({ pointer, to }) => ({
+    note: `renamed to ${to}`,
+    edits: [{ op: 'rename', pointer, to }],
+    tentative: risky.has(topField(pointer)),
+  }));
+}
