@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-void require('../dist/cli.cjs').main(process.argv);
+void require('../dist/launch.cjs').launch(process.argv);

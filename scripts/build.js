@@ -5,12 +5,15 @@ import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 import './generate.js';
 import { licenceNotices } from './notices.js';
+import { trimDependencies } from './trim.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 // esbuild splits only ES modules, and Node starts CommonJS faster, so the chunks are converted afterwards.
 const { outputFiles, metafile } = await build({
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  entryPoints: ['src/cli/main.ts', 'src/index.ts'],
+  entryNames: '[name]-[hash]',
+  plugins: [trimDependencies],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -25,6 +28,9 @@ const { outputFiles, metafile } = await build({
   write: false,
 });
 
+const entryName = (source) =>
+  basename(Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === source)[0]);
+
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 for (const { path, text } of outputFiles) {
@@ -35,6 +41,15 @@ for (const { path, text } of outputFiles) {
     supported: { 'dynamic-import': false },
     minify: !process.env.A2A_SCAN_READABLE_BUILD,
   });
-  writeFileSync(`dist/${basename(path)}`, code);
+  writeFileSync(`dist/${basename(path) === entryName('src/index.ts') ? 'index.cjs' : basename(path)}`, code);
 }
+
+await build({
+  entryPoints: ['src/cli/launch.ts'],
+  outfile: 'dist/launch.cjs',
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20',
+  define: { MAIN_CHUNK: JSON.stringify(`./${entryName('src/cli/main.ts')}`) },
+});
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(Object.keys(metafile.inputs)));

@@ -1,0 +1,74 @@
+// Start-up is most of a scan's time, so the command, and never the library, takes two short cuts here.
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+/** The bundle's name for main.ts, which the build fills in. */
+declare const MAIN_CHUNK: string;
+
+/** Beside the code, and so exactly as trusted as the code. Chunk names hold a hash, so an entry is never stale. */
+const CACHE_FOLDER = join(__dirname, 'cache', `${process.versions.v8}-${process.arch}`);
+
+const modules = new Map<string, { exports: unknown }>();
+const uncached = new Map<string, Script>();
+
+/** `require` for our chunks, with V8's code cache, which Node 20 does not keep by itself. */
+function load(id: string): unknown {
+  if (!id.startsWith('./')) return require(id);
+  let module = modules.get(id);
+  if (!module) {
+    modules.set(id, (module = { exports: {} }));
+    const filename = join(__dirname, id);
+    const source = `(function(module,exports,require){${readFileSync(filename, 'utf8')}\n})`;
+    const cachedData = attempt(() => readFileSync(join(CACHE_FOLDER, id)));
+    const script = new Script(source, { filename, cachedData });
+    if (!cachedData || script.cachedDataRejected) uncached.set(id, script);
+    script.runInThisContext()(module, module.exports, load);
+  }
+  return module.exports;
+}
+
+/** At exit, when the cache holds every function that the run compiled. */
+function saveCache(): void {
+  for (const [id, script] of uncached) {
+    mkdirSync(CACHE_FOLDER, { recursive: true });
+    const path = join(CACHE_FOLDER, id);
+    writeFileSync(`${path}.${process.pid}`, script.createCachedData());
+    renameSync(`${path}.${process.pid}`, path);
+  }
+}
+
+/** The cache is optional: a read-only install only starts more slowly. */
+function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * undici parses HTTP in WebAssembly. After two responses V8 starts to optimise that parser, and Node waits 30 to 60 ms
+ * for it at exit. A large tiering budget puts that off. The flag is read when the parser is loaded and is
+ * restored at once, because V8 refuses code caches while its flags differ.
+ */
+function putOffWasmOptimisation(): void {
+  const defaultBudget = { 20: 1_800_000, 22: 13_000_000, 24: 13_000_000 }[Number.parseInt(process.versions.node, 10)];
+  if (!defaultBudget) return;
+  const { WebAssembly } = globalThis as unknown as { WebAssembly: { Module: new (...args: unknown[]) => object } };
+  WebAssembly.Module = new Proxy(WebAssembly.Module, {
+    construct(Module, args) {
+      const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+      setFlagsFromString('--wasm-tiering-budget=2000000000');
+      const module = new Module(...args);
+      setFlagsFromString(`--wasm-tiering-budget=${defaultBudget}`);
+      return module;
+    },
+  });
+}
+
+export function launch(argv: string[]): Promise<void> {
+  putOffWasmOptimisation();
+  process.once('exit', () => attempt(saveCache));
+  return (load(MAIN_CHUNK) as typeof import('./main.js')).main(argv);
+}
