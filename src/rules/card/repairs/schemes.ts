@@ -21,6 +21,8 @@ export function schemeRepair(card: Card, scheme: Scheme, dialects = dialectsOf(c
   if (dialects.includes('1.0') && type === 'oauth2' && flowNames(scheme).length !== 1) return undefined;
   if (fields.in !== undefined && fields.location !== undefined && fields.in !== fields.location) return undefined;
 
+  if (hasStrayFields(written.scheme) || hasStrayFields(asObject(written.scheme).value)) return undefined;
+
   const { own, beside } = partsOf(scheme, type, written);
   if (dialects.includes('0.3') && Object.keys(beside).some((key) => Object.hasOwn(own, key))) return undefined;
   const value = {
@@ -32,8 +34,21 @@ export function schemeRepair(card: Card, scheme: Scheme, dialects = dialectsOf(c
   return {
     ...replacement(pointer, value, `wrote the scheme in ${form}`),
     assumed: forms.length === 0,
-    tentative: !isWhole(scheme, type),
+    // The JavaScript client overlooks an interface without a binding only while every scheme is in the 1.0 form.
+    tentative: !isWhole(scheme, type) || lacksBinding(card),
   };
+}
+
+/** The `$case` form is unwrapped, which leaves no place for a field beside `$case` or `flow`. */
+function hasStrayFields(part: unknown): boolean {
+  const { $case, value: _, ...others } = asObject(part);
+  const { flow, ...otherFlows } = asObject(others.flows);
+  if ($case !== undefined) return Object.keys(others).length > 0;
+  return flow !== undefined && (Object.keys(otherFlows).length > 0 || hasStrayFields(flow));
+}
+
+function lacksBinding({ declaredInterfaces }: Card): boolean {
+  return declaredInterfaces.slice(0, 100).some(({ naming }) => naming === 'missing');
 }
 
 export function flowNames({ fields }: Scheme): string[] {
