@@ -20,6 +20,7 @@ describe('a slip with one right answer is promised by the scan, and repaired', (
     ['a null', '0.3', { iconUrl: null }, {}],
     ['a null list', '1.0', { defaultInputModes: null }, {}],
     ['a bare mode', '1.0', { defaultInputModes: 'text' }, {}],
+    ['a padded mode', '1.0', { defaultInputModes: [' Text '] }, {}],
     ['a bare tag', '0.3', skill({ tags: 'a' }), skill()],
     ['missing tags', '0.3', skill({ tags: undefined }), skill({ tags: [] })],
     ["PHP's empty object", '0.3', { capabilities: [] }, { capabilities: {} }],

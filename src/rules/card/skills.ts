@@ -27,7 +27,7 @@ function wrongModes(lists: { pointer: string; modes: unknown }[], most?: number)
 }
 
 function modeRepair({ mode, pointer }: { mode: string; pointer: string }): Repair | undefined {
-  const mediaType = mediaTypeOf(mode);
+  const mediaType = mediaTypeOf(mode.trim());
   return mediaType ? replacement(pointer, mediaType, `wrote "${mediaType}" for "${mode}"`) : undefined;
 }
 

@@ -1,12 +1,11 @@
-import type { AgentInterface } from '../../card/interfaces.js';
-import type { CheckedCard } from '../../card/validate.js';
 import type { Evidence } from '../../gather/evidence.js';
 import { type AddressKind, bareHost, hostKind } from '../../net/address.js';
 import { pinFor } from '../../net/guard.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceForCard } from '../advice.js';
-import { cardRule, type Hit, type Rule, type RuleInfo } from '../rule.js';
-import { bindingRepair } from './repairs/bindings.js';
+import type { Rule } from '../rule.js';
+import { bindingRule } from './binding.js';
+import { interfaceRule } from './interface-rule.js';
 
 const PLACEHOLDER_HOST =
   /(^|\.)(example(\.(com|org|net))?|invalid|test|(your|my)-?(domain|agent|company|server|host|site)[\w-]*\.com)$|^your-/;
@@ -22,20 +21,6 @@ const NOT_ENDPOINTS: [RegExp, string][] = [
   [/\/mcp\/?$/, MCP_PATH],
 ];
 
-/** A rule about each declared interface. */
-function interfaceRule(
-  rule: RuleInfo & { check(entry: AgentInterface, evidence: Evidence, card: CheckedCard): Hit | false | undefined },
-): Rule {
-  return cardRule({
-    ...rule,
-    check: (card, evidence) =>
-      card.declaredInterfaces.slice(0, 2000).flatMap((entry) => {
-        const hit = rule.check(entry, evidence, card);
-        return hit ? [{ pointer: entry.pointers.url, subjects: [entry.url ?? ''], interface: entry, ...hit }] : [];
-      }),
-  });
-}
-
 /** A host that the user pinned counts as public, whatever its name. */
 function kindOf(address: URL, { settings }: Evidence): AddressKind {
   return pinFor(settings.pins, address) ? 'public' : hostKind(bareHost(address));
@@ -49,28 +34,7 @@ function besideCard(path: string, { discovery }: Evidence): string | undefined {
 const isFile = ({ target }: Evidence) => target.kind !== 'remote';
 
 export const urlRules: Rule[] = [
-  interfaceRule({
-    id: 'binding-unknown',
-    severity: 'error',
-    verdict: 'broken',
-    spec: '5.8',
-    summary: 'No client knows the binding',
-    explanation:
-      'The standard bindings are spelt JSONRPC, HTTP+JSON and GRPC, and a custom one is named by a URI. A client skips any other entry, so with no other usable interface the agent is broken. We still call what was meant.',
-    check(entry, _evidence, card) {
-      const { naming, declaredBinding = '', binding, pointers } = entry;
-      if (naming !== 'unknown') return undefined;
-      return {
-        message: `The binding ${quote(declaredBinding, 40)} is not one that clients know`,
-        detail: 'They skip this interface.',
-        fix: binding
-          ? `Write "${binding}", if that is what the server speaks.`
-          : 'Write "JSONRPC", "HTTP+JSON" or "GRPC", or name a custom binding by a URI.',
-        pointer: pointers.binding,
-        repairs: () => [bindingRepair(entry, card)],
-      };
-    },
-  }),
+  bindingRule,
   interfaceRule({
     id: 'url-invalid',
     severity: 'error',

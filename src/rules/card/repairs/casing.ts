@@ -11,7 +11,8 @@ export function casingRepairs({ renames, faults, gaps, value, shape, security }:
     ...[...faults, ...gaps].filter(({ kind }) => kind !== 'null').map(({ pointer }) => topField(pointer)),
     shape.declared !== '0.3' && 'protocolVersion',
     value.preferredTransport !== 'JSONRPC' && 'preferredTransport',
-    shape.modern && security.schemes.some(({ forms }) => !forms.includes('1.0')) && 'securitySchemes',
+    security.schemes.some(({ forms }) => !forms.includes(shape.modern ? '1.0' : '0.3')) && 'securitySchemes',
+    value.url !== undefined && 'supportedInterfaces',
     'additionalInterfaces',
   ]);
   return renames.map(({ pointer, to }) => ({

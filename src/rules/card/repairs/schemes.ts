@@ -9,7 +9,7 @@ export type Dialect = '0.3' | '1.0';
 /** Whose clients read a card. 0.3 clients follow a `url` whatever version stands beside it. */
 export function dialectsOf({ shape, value }: Card): Dialect[] {
   if (!shape.modern) return ['0.3'];
-  return asText(value.url) ? ['0.3', '1.0'] : ['1.0'];
+  return shape.old || asText(value.url) ? ['0.3', '1.0'] : ['1.0'];
 }
 
 /** Rewrites a scheme so that clients of each dialect can read it, unless that would lose something. */
@@ -34,7 +34,7 @@ export function schemeRepair(card: Card, scheme: Scheme, dialects = dialectsOf(c
   return {
     ...replacement(pointer, value, `wrote the scheme in ${form}`),
     assumed: forms.length === 0,
-    // The JavaScript client overlooks an interface without a binding only while every scheme is in the 1.0 form.
+    // The JavaScript client overlooks an interface without a binding only while the first scheme has no `type`.
     tentative: !isWhole(scheme, type) || lacksBinding(card),
   };
 }

@@ -1,0 +1,26 @@
+import { quote } from '../../text/phrases.js';
+import { interfaceRule } from './interface-rule.js';
+import { bindingRepair } from './repairs/bindings.js';
+
+export const bindingRule = interfaceRule({
+  id: 'binding-unknown',
+  severity: 'error',
+  verdict: 'broken',
+  spec: '5.8',
+  summary: 'No client knows the binding',
+  explanation:
+    'The standard bindings are spelt JSONRPC, HTTP+JSON and GRPC, and a custom one is named by a URI. A client skips any other entry, so with no other usable interface the agent is broken. We still call what was meant.',
+  check(entry, _evidence, card) {
+    const { naming, declaredBinding = '', binding, pointers } = entry;
+    if (naming !== 'unknown') return undefined;
+    return {
+      message: `The binding ${quote(declaredBinding, 40)} is not one that clients know`,
+      detail: 'They skip this interface.',
+      fix: binding
+        ? `Write "${binding}", if that is what the server speaks.`
+        : 'Write "JSONRPC", "HTTP+JSON" or "GRPC", or name a custom binding by a URI.',
+      pointer: pointers.binding,
+      repairs: () => [bindingRepair(entry, card)],
+    };
+  },
+});
