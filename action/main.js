@@ -11,7 +11,7 @@ const WRONG_CALL = 2;
 
 /** A second use in one job finds the first one's build. */
 function build() {
-  if (existsSync(join(ROOT, 'dist/cli.cjs'))) return;
+  if (existsSync(join(ROOT, 'dist/launch.cjs'))) return;
   const { A2A_SCAN_TOKEN: _token, A2A_SCAN_CLIENT_SECRET: _secret, ...env } = process.env;
   const options = { cwd: ROOT, env, stdio: 'inherit' };
   console.log('::group::Build a2a-scan');

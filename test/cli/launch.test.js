@@ -1,0 +1,45 @@
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startAgent } from '../../fixtures/agents/server.js';
+import { COMMAND, forThisTest, ROOT, run, scratchFolder } from '../support/index.js';
+
+const HEALTHY = { code: 0, stdout: expect.stringContaining('is callable'), stderr: '' };
+
+function freshInstall() {
+  const folder = scratchFolder();
+  for (const name of ['bin', 'dist']) {
+    cpSync(join(ROOT, name), join(folder, name), { recursive: true, filter: (path) => !path.endsWith('cache') });
+  }
+  return {
+    cache: join(folder, 'dist/cache'),
+    scan: (origin) => run(process.execPath, [join(folder, 'bin/a2a-scan.cjs'), origin]),
+  };
+}
+
+test('the first run writes a code cache, and a damaged one does no harm', async () => {
+  const { origin } = await forThisTest(startAgent());
+  const { cache, scan } = freshInstall();
+  expect(await scan(origin)).toEqual(HEALTHY);
+  const entries = readdirSync(cache, { recursive: true }).filter((name) => name.endsWith('.cjs'));
+  expect(entries.length).toBeGreaterThan(5);
+  expect(await scan(origin)).toEqual(HEALTHY);
+  for (const name of entries) writeFileSync(join(cache, name), 'damaged');
+  expect(await scan(origin)).toEqual(HEALTHY);
+});
+
+test('an install where no cache can be written works', async () => {
+  const { cache, scan } = freshInstall();
+  writeFileSync(cache, 'a file, where the folder should be');
+  expect(await scan((await forThisTest(startAgent())).origin)).toEqual(HEALTHY);
+});
+
+test.runIf([20, 22, 24].includes(Number.parseInt(process.versions.node, 10)))(
+  "V8 does not optimise undici's parser",
+  async () => {
+    const { origin } = await forThisTest(startAgent());
+    const { stdout } = await run(process.execPath, ['--trace-wasm-compilation-times', COMMAND, origin]);
+    expect(stdout).toContain('using Liftoff');
+    expect(stdout).not.toContain('using TurboFan');
+  },
+);
