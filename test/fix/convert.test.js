@@ -54,7 +54,12 @@ test("does not claim that a hybrid's 0.3 address speaks 1.0", async () => {
   const supportedInterfaces = [entry(`${URL}/v1`, 'JSONRPC')];
   const { card, changes } = await fixed(cardWith('0.3', { supportedInterfaces }), { to: '1.0' });
   expect(card).toEqual(cardWith('1.0', { supportedInterfaces }));
-  expect(changes.map(({ note }) => note)).toContain(`no longer lists ${URL}, which spoke only the older version`);
+  expect(changes.map(({ note }) => note)).toContain(`no longer lists ${URL}, which the card does not offer as 1.0`);
+});
+
+test('does not make an interface of a stray url in a 1.0 card', async () => {
+  const rest = soundCard('1.0', URL, 'HTTP+JSON');
+  expect((await fixed({ ...rest, url: 'https://parceldesk.net/' }, { to: '1.0' })).card).toEqual(rest);
 });
 
 test('splits a scheme with two OAuth flows into alternatives', async () => {

@@ -10,6 +10,8 @@ export interface Endpoint {
   binding: string;
   /** What it is declared to speak. An entry of `supportedInterfaces` without a version counts as `modern`. */
   era: 'old' | 'modern' | 'unknown';
+  /** A bare `url` beside the list of a 1.0 card, which is as often a home page as an endpoint. */
+  isStray?: boolean;
   /** Where it stands in `supportedInterfaces`, and as which version. */
   listed?: { pointer: string; version: unknown };
   /** Copies of its fields, under their 1.0 names. */
@@ -49,9 +51,9 @@ export function readEndpoints({ value, shape }: Card): Endpoint[] | undefined {
     written: {},
     fields: { url: address, protocolBinding: binding, protocolVersion: undefined, ...extras },
   });
-  // Beside a list, a `url` that names no binding says nothing new about an address that the list has.
-  const isRepeat = !shape.old && !preferredTransport && listed.some((entry) => entry.url === url);
-  const main = (url ?? '') === '' || isRepeat ? [] : [old(url, preferredTransport ?? 'JSONRPC')];
+  const isStray = !shape.old && !preferredTransport;
+  const isRepeat = isStray && listed.some((entry) => entry.url === url);
+  const main = (url ?? '') === '' || isRepeat ? [] : [{ ...old(url, preferredTransport ?? 'JSONRPC'), isStray }];
   const additional = asList(additionalInterfaces).map((item, index) => {
     const entry = asObject(item);
     const extras = copiesOf(entry, `/additionalInterfaces/${index}`, [...OWN_FIELDS, 'transport']);

@@ -19,7 +19,7 @@ export function convertInterfaces(card: Card, keepsOld: boolean): Repair[] {
   const served = new Set(modern.map(({ binding }) => binding));
   const modernUrls = new Set(modern.map(({ url }) => url));
   const isRetired = (one: Endpoint) =>
-    served.has(one.binding) && !modernUrls.has(one.url) && extraFields(one).length === 0;
+    (one.isStray || served.has(one.binding)) && !modernUrls.has(one.url) && extraFields(one).length === 0;
   const isUpgraded = (one: Endpoint) => (keepsOld ? modern.length === 0 : !isRetired(one));
   const current = merged([...modern, ...old.filter(isUpgraded)]);
   const legacy = keepsOld ? merged(old.length > 0 ? old : modern) : [];
@@ -42,7 +42,7 @@ export function convertInterfaces(card: Card, keepsOld: boolean): Repair[] {
   const [first] = repairs;
   const retired = [...new Set(old.filter(isRetired).map(({ url }) => clip(url)))];
   if (first && retired.length > 0)
-    first.note = `no longer lists ${listOf(retired)}, which spoke only the older version`;
+    first.note = `no longer lists ${listOf(retired)}, which the card does not offer as 1.0`;
   return repairs;
 }
 

@@ -32,7 +32,11 @@ export function faultRepairs(card: Card, faults: Fault[]): (Repair | undefined)[
   return faults.map((fault) => {
     const { kind, pointer, found } = fault;
     if (fieldOf(pointer) === 'protocolVersion') return undefined;
-    if (kind === 'null') return { note: 'removed the null', edits: [{ op: 'remove', pointer }] };
+    if (kind === 'null') {
+      // The null may be all that says which kind of scheme or flow this is.
+      const tentative = /(SecurityScheme|\/flows\/\w+)$/.test(pointer);
+      return { note: 'removed the null', edits: [{ op: 'remove', pointer }], tentative };
+    }
     const scheme = untyped.get(kind === 'missing' ? pointer.replace(/\/type$/, '') : pointer);
     if (scheme?.type) return schemeRepair(card, scheme);
     if (kind === 'missing' && fault.near) return fromNearField(card, pointer, fault.near);

@@ -34,8 +34,8 @@ export function schemeRepair(card: Card, scheme: Scheme, dialects = dialectsOf(c
   return {
     ...replacement(pointer, value, `wrote the scheme in ${form}`),
     assumed: forms.length === 0,
-    // The JavaScript client overlooks an interface without a binding only while the first scheme has no `type`.
-    tentative: !isWhole(scheme, type) || lacksBinding(card),
+    // The JavaScript client overlooks a broken interface only while the first scheme has no `type`.
+    tentative: !isWhole(scheme, type, dialects) || hasBrokenInterface(card),
   };
 }
 
@@ -47,8 +47,8 @@ function hasStrayFields(part: unknown): boolean {
   return flow !== undefined && (Object.keys(otherFlows).length > 0 || hasStrayFields(flow));
 }
 
-function lacksBinding({ declaredInterfaces }: Card): boolean {
-  return declaredInterfaces.slice(0, 100).some(({ naming }) => naming === 'missing');
+function hasBrokenInterface({ declaredInterfaces }: Card): boolean {
+  return declaredInterfaces.some(({ naming, address }) => naming === 'missing' || !address);
 }
 
 export function flowNames({ fields }: Scheme): string[] {
@@ -74,10 +74,10 @@ function renamed(object: JsonObject, from: string, to: string): JsonObject {
 }
 
 /** A scheme in a foreign form has not been validated, so converting it may bring faults to light. */
-function isWhole({ fields }: Scheme, type: SchemeType): boolean {
+function isWhole({ fields }: Scheme, type: SchemeType, dialects: Dialect[]): boolean {
   const { flows, ...rest } = fields;
   const isWholeFlow = ([name, flow]: [string, unknown]) => {
-    const { scopes = {}, ...urls } = asObject(flow);
+    const { scopes = dialects.includes('0.3') ? undefined : {}, ...urls } = asObject(flow);
     const needed = [
       name !== 'implicit' && 'tokenUrl',
       /^(implicit|authorizationCode)$/.test(name) && 'authorizationUrl',
