@@ -1,9 +1,11 @@
+import type { FixOptions, FixResult } from './fix/types.js';
 import { parseListedTarget, parseTarget } from './input/target.js';
 import type { ListOptions, ScanOptions } from './options.js';
 import type { Report } from './report/types.js';
 import { prepare, scanTarget } from './scan.js';
 import { UsageError } from './usage-error.js';
 
+export type { Change, FixOptions, FixResult } from './fix/types.js';
 export type { ListOptions, ScanOptions } from './options.js';
 export type * from './report/types.js';
 export { UsageError };
@@ -37,4 +39,9 @@ export async function* scanAll(
   const lines = iterator ? { [Symbol.asyncIterator]: () => iterator } : targets;
   const { prepareList, scanList } = await import('./list/scan-list.js');
   yield* scanList(lines, await prepareList(options), options);
+}
+
+/** Repairs a card that you have as text or as bytes. It touches no network and no file. */
+export async function fixCard(card: string | Uint8Array, options: FixOptions = {}): Promise<FixResult> {
+  return (await import('./fix/index.js')).fixCard(card, options);
 }

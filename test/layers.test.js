@@ -21,7 +21,7 @@ test('imports point one way', () => {
     [...text.matchAll(/(?:^import (?!type )[^;]*? from |\bimport\()'(\.[^']+)'/gm)]
       .map(([, path]) => layerOf(join(SOURCE, dirname(name), path)))
       .filter((imported) => LAYERS.indexOf(imported) > LAYERS.indexOf(layer))
-      .map((imported) => `${name} imports ${imported}`),
+      .map((imported) => ({ name, imported })),
   );
   expect(backwards).toEqual([]);
 });
