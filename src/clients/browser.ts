@@ -2,7 +2,7 @@ import type { CheckedCard } from '../card/validate.js';
 import type { Evidence } from '../gather/evidence.js';
 import { cardProblem } from '../rules/browser.js';
 import { trialProblem } from '../rules/cors.js';
-import { answered, noAnswer } from './call.js';
+import { answered, noAnswer } from './endings.js';
 import { isRedirected } from './find.js';
 import { fails, type Prediction, unknown } from './types.js';
 
@@ -34,5 +34,5 @@ export function predictBrowser(card: CheckedCard, evidence: Evidence): Predictio
   if (!evidence.isLocal && discovery && browser.origin.startsWith('https:') && probe.url.startsWith('http:')) {
     return fails('A page on https may not call plain http.', 'Serve the agent over https.');
   }
-  return answered(`Calls over ${probe.dialect.binding} ${probe.dialect.version}`, call);
+  return answered(`Calls over ${probe.dialect.binding} ${probe.dialect.version}`, call, card);
 }

@@ -1,16 +1,13 @@
-import { declaresAuth } from '../card/security.js';
 import type { CheckedCard } from '../card/validate.js';
 import type { Evidence, Probe } from '../gather/evidence.js';
-import type { FailureLayer } from '../net/exchange.js';
-import type { Call, Departures, Outcome, Reply } from '../protocol/types.js';
+import { asObject } from '../json/values.js';
+import type { Call, Departures, StreamTrace } from '../protocol/types.js';
 import { sentences } from '../text/phrases.js';
+import { answered, noAnswer } from './endings.js';
 import { transportProblem } from './find.js';
 import { REPLY_FLAWS } from './reply-flaws.js';
 import type { Route } from './routes.js';
-import { fails, type Prediction, type Profile, unknown, works } from './types.js';
-
-/** Limits of the scan, which a client does not share. */
-const OUR_OWN_LIMITS: FailureLayer[] = ['guard', 'proxy', 'timeout', 'too-large', 'client-certificate'];
+import { fails, type Prediction, type Profile, unknown } from './types.js';
 
 /** What comes of one message on a route, going by the scan's own call on the same one. */
 export function predictCall(profile: Profile, route: Route, card: CheckedCard, evidence: Evidence): Prediction {
@@ -18,27 +15,20 @@ export function predictCall(profile: Profile, route: Route, card: CheckedCard, e
   const probe = evidence.probes.find((one) => isOnRoute(one, route));
   if (!probe || evidence.level === 'ping') return unknown(`Accepts the card; no ${dialect} message was sent.`);
 
-  const streams = profile.streams && /^(true|1)$/i.test(String(Object(card.value.capabilities).streaming));
+  const streams = profile.streaming !== 'never' && offersStream(card);
   const call = streams ? probe.stream : probe.attempt.first;
-  if (!call) {
-    return unknown(`Accepts the card; its ${dialect} stream was not tried.`, 'Scan with --probe full.');
-  }
+  if (!call) return unknown(`Accepts the card; its ${dialect} stream was not tried.`, 'Scan with --probe full.');
+
   const problem =
     transportProblem(profile, call.exchange, 'answer') ??
     redirectProblem(profile, call) ??
-    (call.outcome.kind === 'stream'
-      ? streamProblem(profile, route, call.outcome)
-      : 'departures' in call.outcome
-        ? replyProblem(profile, route, call.outcome.departures)
-        : noAnswer(call, card));
-  if (problem) {
-    const plainSendHelps = streams && problem.status === 'fails' && probe.attempt.first.outcome.kind === 'reply';
-    return plainSendHelps && !problem.help ? fails(problem.reason, profile.options.streaming) : problem;
-  }
-  if (card.requiredExtensions.length > 0) {
-    return unknown('Does not activate the extension that the card requires.', 'Activate it in the client.');
-  }
-  return answered(`${streams ? 'Streams' : 'Calls'} over ${dialect}`, call);
+    answerProblem(profile, route, call, card) ??
+    (streams ? streamProblem(profile, call) : undefined);
+  if (!problem) return answered(`${streams ? 'Streams' : 'Calls'} over ${dialect}`, call, card);
+  const isOnlyTheStream = streams && problem.status === 'fails' && probe.attempt.first.outcome.kind === 'reply';
+  return isOnlyTheStream && !problem.help
+    ? fails(`Streams by default. ${problem.reason}`, profile.options.streaming)
+    : problem;
 }
 
 function isOnRoute({ interface: entry, dialect }: Probe, { url = '', binding, version, tenant }: Route): boolean {
@@ -50,41 +40,52 @@ function isOnRoute({ interface: entry, dialect }: Probe, { url = '', binding, ve
   );
 }
 
+/** As pydantic reads a boolean. */
+function offersStream({ value }: CheckedCard): boolean {
+  return /^(true|yes|on|[ty1])$/i.test(JSON.stringify(asObject(value.capabilities).streaming ?? 0).replaceAll('"', ''));
+}
+
 function redirectProblem({ followsRedirects, options }: Profile, { outcome, exchange }: Call): Prediction | undefined {
   if (outcome.kind !== 'redirect') return undefined;
   const help = 'Publish the final URL.';
-  if (!followsRedirects)
-    return fails('Does not follow the redirect of the endpoint.', sentences(help, options.redirects));
-  return [307, 308].includes(exchange.response?.status ?? 0)
+  if (![307, 308].includes(exchange.response?.status ?? 0)) {
+    return fails('Loses the message at the redirect of the endpoint.', help);
+  }
+  return followsRedirects
     ? unknown('Follows the redirect of the endpoint, where no message was sent.', help)
-    : fails("Follows the endpoint's redirect with a GET, which loses the message.", help);
+    : fails('Does not follow the redirect of the endpoint.', sentences(help, options.redirects));
 }
 
-function streamProblem(profile: Profile, route: Route, { trace }: Extract<Outcome, { kind: 'stream' }>) {
-  const isSound = trace.events > 0 && !trace.error && trace.problems.length === 0;
-  return isSound ? undefined : fails(`Opens a ${route.version} stream, which fails.`, profile.options.streaming);
-}
-
-function replyProblem(profile: Profile, { version }: Route, departures: Departures | undefined) {
-  if (!departures) return fails('Cannot read the answer.');
-  const [problem] = (profile.refusesReply[version] ?? []).flatMap((flaw) => REPLY_FLAWS[flaw](departures) ?? []);
+function answerProblem(
+  profile: Profile,
+  { binding, version }: Route,
+  call: Call,
+  card: CheckedCard,
+): Prediction | undefined {
+  const all = departuresOf(call);
+  if (!all) return noAnswer(call, card);
+  const flaws = [profile.refusesReply[version] ?? [], (binding === 'HTTP+JSON' && profile.refusesOnRest) || []].flat();
+  const [problem] = all.flatMap((departures) => flaws.flatMap((flaw) => REPLY_FLAWS[flaw](departures) ?? []));
   return problem === undefined ? undefined : fails(`Refuses the answer: ${problem}.`);
 }
 
-/** For a call that brought no task or message, which is the same to every client. */
-export function noAnswer(call: Call, card: CheckedCard): Prediction {
-  const { outcome } = call;
-  if (outcome.kind === 'payment') return unknown('Accepts the card; the agent wants payment.');
-  if (outcome.kind === 'denied' && (declaresAuth(card.security) || call.exchange.credentials === 'sent')) {
-    return unknown('Accepts the card; the agent wants credentials.', 'Scan with credentials that it accepts.');
-  }
-  const isOurs = outcome.kind === 'failed' && OUR_OWN_LIMITS.includes(outcome.failure.layer);
-  if (isOurs || outcome.kind === 'rate-limited') return unknown('Accepts the card; the scan got no answer.');
-  return fails('Accepts the card, but the call fails.');
+function departuresOf({ outcome }: Call): Departures[] | undefined {
+  if (outcome.kind === 'stream') return outcome.trace.error ? undefined : outcome.trace.departures;
+  return 'departures' in outcome ? outcome.departures && [outcome.departures] : undefined;
 }
 
-export function answered(how: string, { outcome, exchange }: Call): Prediction {
-  const reply: Reply | undefined = outcome.kind === 'stream' ? outcome.trace.latest : Object(outcome).reply;
-  const given = exchange.credentials === 'sent' ? ', given the same credentials' : '';
-  return works(`${how}${given}${reply?.state === 'failed' ? ', and gets a failed task' : ''}.`);
+function streamProblem({ streaming }: Profile, { outcome, exchange: { failure } }: Call): Prediction | undefined {
+  if (outcome.kind !== 'stream') return streaming === 'events' ? fails('The answer is not a stream.') : undefined;
+  const { trace } = outcome;
+  if (!failure) return trace.events === 0 ? fails('The stream is empty.') : undefined;
+  if (endsAtFirstEvent(trace)) return undefined;
+  if (failure.layer === 'timeout' && trace.finished) return fails('The stream stays open after its last event.');
+  return failure.layer === 'timeout' || failure.layer === 'too-large'
+    ? unknown('Accepts the card; the scan did not see the stream end.')
+    : fails('The stream is cut off.');
+}
+
+/** Clients stop reading at a message. */
+function endsAtFirstEvent({ latest, taskId }: StreamTrace): boolean {
+  return latest?.type === 'message' && taskId === undefined;
 }

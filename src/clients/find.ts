@@ -13,6 +13,9 @@ export function findCard(profile: Profile, { target, discovery, exchanges }: Evi
   if (lookup?.found.kind === 'card') {
     const isSame = discovery.chosen.found.kind === 'card' && lookup.found.text === discovery.chosen.found.text;
     if (!isSame) return unknown(`Reads another card, at ${pathOf(url)}.`, 'Scan that URL.');
+    if (profile.asksForVersion && !('a2a-version' in lookup.exchange.request.headers)) {
+      return fails('Asks for the card with A2A-Version, which the server refuses.', 'Ignore that header on the card.');
+    }
     if (isRedirected(lookup) && !profile.followsRedirects) {
       const help = sentences('Serve the card without one.', profile.options.redirects);
       return fails('Does not follow the redirect to the card.', help);
@@ -57,7 +60,9 @@ export function transportProblem(profile: Profile, exchange: Exchange, what: str
       sentences(what !== 'card' && 'Stream, with an event or a comment every few seconds.', profile.options.patience),
     );
   }
-  return profile.needsStatus200 && isSuccess(response) && response.status !== 200
-    ? fails(`Takes only HTTP 200, and the ${what} comes with ${response.status}.`, 'Answer with HTTP 200.')
-    : undefined;
+  if (!profile.isStrictOnHttp || !isSuccess(response)) return undefined;
+  if (response.hasByteOrderMark) return fails(`Refuses the byte order mark before the ${what}.`, 'Leave it out.');
+  return response.status === 200
+    ? undefined
+    : fails(`Takes only HTTP 200, and the ${what} comes with ${response.status}.`, 'Answer with HTTP 200.');
 }

@@ -6,9 +6,9 @@ const CARD_PATH = '.well-known/agent-card.json';
 const JAVASCRIPT = {
   cardUrl: (base) => new URL(CARD_PATH, base).href,
   followsRedirects: true,
-  needsStatus200: false,
+  isStrictOnHttp: false,
   patienceMs: 300_000,
-  streams: false,
+  streaming: 'never',
   bindings: ['JSONRPC', 'HTTP+JSON'],
   options: {
     cardPath: "Pass the card's URL as the second argument of createFromUrl.",
@@ -19,9 +19,8 @@ const JAVASCRIPT = {
 const PYTHON = {
   cardUrl: (base) => `${base.href.replace(/\/+$/, '')}/${CARD_PATH}`,
   followsRedirects: false,
-  needsStatus200: false,
+  isStrictOnHttp: false,
   patienceMs: 5000,
-  streams: true,
   bindings: ['JSONRPC'],
   options: {
     cardPath: 'Pass relative_card_path.',
@@ -39,7 +38,8 @@ export const PROFILES: Profile[] = [
     measuredOn: '@a2a-js/sdk 0.3.14',
     asksForVersion: false,
     choose: chooseAsJs03,
-    refusesCard: ['untyped-first-scheme'],
+    refusesCard: ['untyped-first-scheme', 'unnamed-transport'],
+    refusesOnRest: ['misshapen', 'bad-role-or-status', 'empty-part'],
     refusesReply: { '0.3': ['other-id', 'null-error', 'no-result'] },
   },
   {
@@ -60,9 +60,12 @@ export const PROFILES: Profile[] = [
     id: 'python-0.3',
     measuredOn: 'a2a-sdk 0.3.26',
     asksForVersion: false,
+    streaming: 'events',
     choose: chooseAsPython03,
     refusesCard: ['off-0.3-schema'],
-    refusesReply: { '0.3': ['other-jsonrpc', 'no-result', 'misshapen', 'off-schema'] },
+    refusesReply: {
+      '0.3': ['other-jsonrpc', 'no-result', 'misshapen', 'off-schema', 'empty-part', 'late-task', 'late-message'],
+    },
     options: {
       ...PYTHON.options,
       'HTTP+JSON': 'Add "HTTP+JSON" to supported_transports in ClientConfig.',
@@ -74,11 +77,12 @@ export const PROFILES: Profile[] = [
     id: 'python-1',
     measuredOn: 'a2a-sdk 1.4.1',
     asksForVersion: true,
+    streaming: 'events-or-json',
     choose: chooseAsPython1,
-    refusesCard: ['not-proto-json', 'several-flows'],
+    refusesCard: ['not-proto-json', 'not-upgradable', 'several-flows'],
     refusesReply: {
-      '0.3': ['no-result', 'misshapen', 'off-schema', 'bad-timestamp'],
-      '1.0': ['no-result', 'misshapen', 'wrong-scalar', 'bad-timestamp'],
+      '0.3': ['no-result', 'misshapen', 'off-schema', 'loose-timestamp', 'empty-part'],
+      '1.0': ['no-result', 'misshapen', 'wrong-scalar', 'loose-timestamp', 'crowded-part'],
     },
     options: {
       ...PYTHON.options,
@@ -92,14 +96,24 @@ export const PROFILES: Profile[] = [
     cardUrl: (base) => (base.pathname === '/' ? `${base.origin}/${CARD_PATH}${base.search}` : base.href),
     asksForVersion: false,
     followsRedirects: true,
-    needsStatus200: true,
+    isStrictOnHttp: true,
     patienceMs: 180_000,
-    streams: false,
+    streaming: 'never',
     bindings: ['JSONRPC', 'HTTP+JSON'],
     choose: chooseAsGo,
     refusesCard: ['wrong-1.0-type', 'scheme-not-1.0', 'several-flows'],
     refusesReply: {
-      '1.0': ['numeric-id', 'no-result', 'misshapen', 'wrong-scalar', 'wrong-object', 'bad-timestamp'],
+      '1.0': [
+        'numeric-id',
+        'no-result',
+        'misshapen',
+        'wrong-scalar',
+        'wrong-object',
+        'loose-timestamp',
+        'file-part',
+        'crowded-part',
+        'empty-part',
+      ],
     },
     options: {
       cardPath: "Give the resolver the card's own URL.",

@@ -12,6 +12,10 @@ function firstFault(matters: (fault: Fault) => boolean) {
   };
 }
 
+function anyPart(matters: (contents: string) => boolean, problem: string) {
+  return ({ partContents = [] }: Departures) => (partContents.some(matters) ? `a part ${problem}` : undefined);
+}
+
 function inEnvelope(field: 'id' | 'jsonrpc' | 'error', matters: (value: unknown) => boolean) {
   return ({ envelope = {} }: Departures) => {
     if (!(field in envelope) || !matters(envelope[field])) return undefined;
@@ -28,12 +32,21 @@ export const REPLY_FLAWS = {
   'other-jsonrpc': inEnvelope('jsonrpc', (version) => version !== undefined),
   'no-result': ({ shape }) => (shape === 'absent' ? 'it has no result' : undefined),
   misshapen: ({ shape }) => (shape === 'other' ? 'the result is not a Task or a Message of this version' : undefined),
-  'off-schema': firstFault(({ kind, pointer }) =>
-    kind === 'wrong' ? !/parts\/\d+\/kind$/.test(pointer) : kind === 'missing' && fieldOf(pointer) !== 'kind',
+  'off-schema': firstFault(
+    ({ kind, pointer }) => kind === 'wrong' || (kind === 'missing' && fieldOf(pointer) !== 'kind'),
+  ),
+  'bad-role-or-status': firstFault(
+    ({ kind, pointer }) => kind !== 'null' && ['role', 'status', 'state', 'message'].includes(fieldOf(pointer)),
   ),
   'wrong-scalar': firstFault((fault) => isWrongType(fault) && !passesForObject(fault)),
   'wrong-object': firstFault((fault) => isWrongType(fault) && passesForObject(fault)),
-  'bad-timestamp': firstFault(({ kind, pointer }) => kind === 'wrong' && fieldOf(pointer) === 'timestamp'),
+  'loose-timestamp': ({ hasLooseTimestamp }) =>
+    hasLooseTimestamp ? 'status.timestamp is not a time with a zone' : undefined,
+  'empty-part': anyPart((contents) => contents === '', 'has no content'),
+  'file-part': anyPart((contents) => contents === 'file', 'has "file", as in 0.3'),
+  'crowded-part': anyPart((contents) => contents.includes(' '), 'has more than one content'),
+  'late-task': ({ late }) => (late === 'task' ? 'a task comes after the first event' : undefined),
+  'late-message': ({ late }) => (late === 'message' ? 'a message comes after the first event' : undefined),
 } satisfies Record<string, (departures: Departures) => string | undefined>;
 
 export type ReplyFlaw = keyof typeof REPLY_FLAWS;

@@ -13,16 +13,19 @@ export interface Profile {
   /** Without `A2A-Version` on that request, a server with two views hands out the older one. */
   asksForVersion: boolean;
   followsRedirects: boolean;
-  needsStatus200: boolean;
+  /** It takes no other success than HTTP 200, and no byte order mark. */
+  isStrictOnHttp: boolean;
   /** It gives up after this long without a byte. */
   patienceMs: number;
-  /** It opens a stream whenever the card offers one. */
-  streams: boolean;
+  /** Whether it asks for a stream whenever the card offers one, and what it then takes for an answer. */
+  streaming: 'never' | 'events' | 'events-or-json';
   bindings: Binding[];
   choose: Chooser;
   refusesCard: CardFlaw[];
   /** By the protocol version that it speaks. */
   refusesReply: Partial<Record<'0.3' | '1.0', ReplyFlaw[]>>;
+  /** What it refuses besides on HTTP+JSON. */
+  refusesOnRest?: ReplyFlaw[];
   /** The client option that gets past each obstacle. */
   options: Partial<Record<'cardPath' | 'redirects' | 'patience' | 'streaming' | 'oldCard' | Binding, string>>;
 }

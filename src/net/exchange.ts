@@ -35,6 +35,8 @@ export interface Response {
   headers: Headers;
   /** The start of the body, as text. */
   preview: string;
+  /** Decoding drops it, but not every client does. */
+  hasByteOrderMark?: boolean;
   grpcStatus?: { code: number; message: string };
 }
 

@@ -84,7 +84,10 @@ export class Transfer {
     clearTimeout(this.#timer);
     const parts = [...this.#blocks.splice(0), ...this.#chunks.splice(0)];
     const body = Buffer.concat(parts, failure && Math.min(this.#size, PREVIEW_BYTES));
-    if (this.#response) this.#response.preview = bodyText(body.subarray(0, PREVIEW_BYTES));
+    if (this.#response) {
+      this.#response.preview = bodyText(body.subarray(0, PREVIEW_BYTES));
+      this.#response.hasByteOrderMark = body.toString('utf8', 0, 3) === '\ufeff';
+    }
     this.#hear();
     this.#settle({ response: this.#response, failure, body, longestSilenceMs: this.#longestSilenceMs });
   }

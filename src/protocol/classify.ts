@@ -88,7 +88,8 @@ function fromResult(
   if (outcome.kind === 'invalid') return outcome;
   const { type } = outcome.reply;
   if (type !== 'task' && (isBareTask || type !== 'message')) {
-    return { kind: 'invalid', problems: [`it is a ${type}, not a task${isBareTask ? '' : ' or a message'}`] };
+    const problems = [`it is a ${type}, not a task${isBareTask ? '' : ' or a message'}`];
+    return { kind: 'invalid', problems, departures: { ...outcome.departures, shape: 'other' } };
   }
   if (dialect.binding !== 'GRPC' && !isJsonType(mediaType(response))) {
     outcome.quirks.push(`its Content-Type is ${mediaType(response) || 'missing'}, not JSON`);

@@ -5,6 +5,8 @@ import type { Departures, Dialect, Outcome, Reply, TaskState, Unwrapped } from '
 
 const MOST_PROBLEMS = 6;
 const MOST_FAULTS = 200;
+const CONTENT_FIELDS = ['text', 'data', 'url', 'raw', 'file'];
+const ZONED_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 
 /** Holds a result to its schema, and reads it into the form that all dialects share. */
 export function readReply(
@@ -41,13 +43,15 @@ export function readReply(
   const unreadable = (unwrapped.result ?? null) === null ? 'absent' : 'other';
   const departures: Departures = {
     envelope: unwrapped.envelope,
-    shape: isReadable ? 'readable' : unreadable,
+    shape: isReadable && !(problem && 'kind' in asObject(unwrapped.result)) ? 'readable' : unreadable,
     faults: faults.slice(0, MOST_FAULTS),
   };
   if (!isReadable) return { kind: 'invalid', problems, departures };
 
   const { type, body } = payload.open(value);
   const reply = normalForm(type, body);
+  departures.hasLooseTimestamp = reply.timestamp !== undefined && !ZONED_TIME.test(reply.timestamp);
+  departures.partContents = partContents(body);
   if (problems.length > 0) return { kind: 'invalid', problems, reply, departures };
   const quirks = [...unwrapped.quirks, ...(quirk ? [quirk] : []), ...describe(faults)];
   return { kind: 'reply', reply, quirks, departures };
@@ -80,6 +84,20 @@ function normalForm(type: Reply['type'], body: JsonObject): Reply {
           }
         : undefined,
   };
+}
+
+function partContents(body: JsonObject): string[] {
+  const holders = [
+    body,
+    asObject(body.status).message,
+    body.artifact,
+    ...asList(body.artifacts),
+    ...asList(body.history),
+  ];
+  const contents = holders
+    .flatMap((holder) => asList(asObject(holder).parts ?? asObject(holder).content).map(asObject))
+    .map((part) => CONTENT_FIELDS.filter((field) => (part[field] ?? null) !== null).join(' '));
+  return [...new Set(contents)];
 }
 
 function roleOf(message: unknown): string | undefined {

@@ -34,7 +34,9 @@ function unwrap(json: unknown, response: Response): Unwrapped | undefined {
     return { result: json, problems: [], quirks: [] };
   }
   const { code, message, detail, details, data } = isStatusShaped ? asObject(json.error) : json;
-  const sent = { code: response.status, message: message ?? detail ?? json.error, data: details ?? data };
+  // An error inside a stream comes under HTTP 200, and names its status itself.
+  const status = isSuccess(response) && isStatusShaped && typeof code === 'number' ? code : response.status;
+  const sent = { code: status, message: message ?? detail ?? json.error, data: details ?? data };
   const error = agentError(nameOfJsonRpcCode(code) ?? NAME_OF_STATUS[response.status] ?? 'other', {
     ...sent,
     reason: reasonInDetails(details),

@@ -1,11 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Validator } from '../json/faults.js';
 import { jsonOrNothing } from '../json/parse.js';
 import { quote } from '../text/phrases.js';
 import { isOpen, isRunning, readReply } from './reply.js';
-import type { Dialect, Reply, StreamTrace, WireRequest } from './types.js';
+import type { Departures, Dialect, Reply, StreamTrace, WireRequest } from './types.js';
 
 const STREAM_RESPONSE = { status: 200, headers: {}, preview: '' };
 const MOST_QUIRKS = 6;
+const MOST_DEPARTURES = 12;
 const MOST_ARTIFACTS = 1000;
 
 /** Judges a stream event by event and keeps only a summary, so that its length costs no memory. */
@@ -20,6 +22,7 @@ export class StreamReader {
     error: undefined,
     problems: [],
     quirks: [],
+    departures: [],
     artifacts: 0,
     textUpdates: 0,
   };
@@ -37,18 +40,20 @@ export class StreamReader {
   /** Returns true when the stream should now close. */
   take(data: string): boolean {
     const { trace } = this;
+    const unwrapped = this.dialect.unwrap(jsonOrNothing(data), STREAM_RESPONSE, this.request);
+    const outcome = unwrapped && 'result' in unwrapped ? readReply(this.dialect, this.validate, unwrapped) : undefined;
+    // A client may read on past an event that we refuse.
+    this.#keep(outcome?.departures ?? { shape: 'absent', faults: [] }, outcome?.reply?.type);
     if (trace.error || trace.problems.length > 0) return true;
     trace.events++;
     trace.lastEventMs = performance.now() - this.#startedAt;
     trace.firstEventMs ??= trace.lastEventMs;
 
-    const unwrapped = this.dialect.unwrap(jsonOrNothing(data), STREAM_RESPONSE, this.request);
-    if (!unwrapped) return this.#refuse([`it is not ${this.dialect.binding} data: ${quote(data, 60)}`]);
-    if ('error' in unwrapped) {
+    if (unwrapped && 'error' in unwrapped) {
       trace.error = unwrapped.error;
       return true;
     }
-    const outcome = readReply(this.dialect, this.validate, unwrapped);
+    if (!outcome) return this.#refuse([`it is not ${this.dialect.binding} data: ${quote(data, 60)}`]);
     if (outcome.kind === 'invalid') return this.#refuse(outcome.problems);
     for (const quirk of outcome.quirks) this.#note(quirk);
     if (!trace.finished || !trace.latest?.state || isOpen(trace.latest.state)) return this.#follow(outcome.reply);
@@ -92,6 +97,13 @@ export class StreamReader {
       this.#note('a later chunk of an artifact lacks "append": true, so it replaces the earlier ones');
     }
     if (opening === undefined || !append) this.#openings.set(artifactId, text.slice(0, 40));
+  }
+
+  #keep(found: Departures, type: Reply['type'] | undefined): void {
+    const isLate = this.trace.events > 0 && (type === 'task' || type === 'message');
+    const departures = isLate ? { ...found, late: type } : found;
+    const kept = this.trace.departures;
+    if (kept.length < MOST_DEPARTURES && !kept.some((one) => isDeepStrictEqual(one, departures))) kept.push(departures);
   }
 
   #refuse(problems: string[]): true {

@@ -51,6 +51,12 @@ export interface Departures {
   /** `other`: there is a result, but it cannot be read as a task or a message. */
   shape: 'readable' | 'other' | 'absent';
   faults: Fault[];
+  /** The status timestamp has no zone, or is no time at all. Only 1.0 forbids that. */
+  hasLooseTimestamp?: boolean;
+  /** The content fields of each part, without repeats: `text`, `text data`, or nothing. */
+  partContents?: string[];
+  /** In a stream: a task or message that is not the first event. */
+  late?: 'task' | 'message';
 }
 
 /** One protocol version on one binding. 0.2 is called as 0.3. */
@@ -151,6 +157,8 @@ export interface StreamTrace {
   error: AgentError | undefined;
   problems: string[];
   quirks: string[];
+  /** Of the events, without repeats. */
+  departures: Departures[];
   artifacts: number;
   textUpdates: number;
 }

@@ -5,7 +5,7 @@ import type { Page } from './page.js';
 
 const CLIENT_MARKS = { works: VERDICT_MARKS.callable, fails: VERDICT_MARKS.broken, unknown: VERDICT_MARKS.unverified };
 
-export function writeClients(page: Page, { clients }: Report, verbose: boolean): void {
+export function writeClients(page: Page, { clients, findings }: Report, verbose: boolean): void {
   if (clients.length === 0) return;
   const marked = ({ id, status }: ClientResult) => {
     const [mark, colour] = CLIENT_MARKS[status];
@@ -19,7 +19,9 @@ export function writeClients(page: Page, { clients }: Report, verbose: boolean):
     }
     return;
   }
-  const failing = clients.filter(({ status }) => status === 'fails');
+  // A CORS finding above has already given the browser's reason.
+  const explained = findings.some(({ rule }) => rule === 'cors-card' || rule === 'cors-preflight') && 'browser';
+  const failing = clients.filter(({ id, status }) => status === 'fails' && id !== explained);
   for (const reason of new Set(failing.map((client) => client.reason))) {
     const ids = failing.filter((client) => client.reason === reason).map(({ id }) => id);
     page.paragraph('  ', `${ids.join(', ')}: ${reason}`);

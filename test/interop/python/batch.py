@@ -1,4 +1,4 @@
-"""Calls every URL on the command line at once, and prints one JSON line for each."""
+"""Calls every URL on the command line, and prints one JSON line for each."""
 
 import asyncio
 import json
@@ -6,22 +6,25 @@ import sys
 
 import httpx
 
+# More at once, or a TLS context for each, would block the loop long enough to trip the five-second limit.
+CALLS_AT_ONCE = 24
+TLS = httpx.create_ssl_context()
+
 
 def call_all(send):
     """`send(url, http)` yields the client's replies."""
 
-    async def report(index, url, http):
+    async def report(index, url, turns):
         try:
-            replies = [reply async for reply in send(url, http)]
+            async with turns, httpx.AsyncClient(verify=TLS) as http:
+                replies = [reply async for reply in send(url, http)]
             error = None if replies else "No reply"
         except Exception as cause:
             error = f"{type(cause).__name__}: {cause}"
         print(json.dumps({"index": index, "error": error}), flush=True)
 
     async def main():
-        # The SDK's own default, but shared: building one for each URL blocks the loop
-        # long enough to trip the five-second limit of the others.
-        async with httpx.AsyncClient(limits=httpx.Limits(max_connections=None)) as http:
-            await asyncio.gather(*(report(index, url, http) for index, url in enumerate(sys.argv[1:])))
+        turns = asyncio.Semaphore(CALLS_AT_ONCE)
+        await asyncio.gather(*(report(index, url, turns) for index, url in enumerate(sys.argv[1:])))
 
     asyncio.run(main())

@@ -1,0 +1,52 @@
+import { describe, expect, test } from 'vitest';
+import { findingsOf, forThisTest, scan } from '../support/index.js';
+import { CLIENT_IDS, callWith } from './clients.js';
+import { startServer } from './servers.js';
+
+const BINDINGS = ['JSONRPC', 'HTTP+JSON', 'GRPC'];
+
+describe.each([
+  ['Python 0.3', { sdk: 'python-0.3' }],
+  ['Python 1.x', { sdk: 'python-1' }],
+  ['Python 1.x with its 0.3 layer', { sdk: 'python-1', compat: true }],
+  ['Go', { sdk: 'go' }],
+])('%s', (_name, server) => {
+  test.each([
+    ['task', false],
+    ['task', true],
+    ['message', false],
+    ['message', true],
+  ])('is callable on every binding, with a %s and streaming %s', async (reply, streaming) => {
+    const { origin } = await forThisTest(startServer({ ...server, bindings: BINDINGS, reply, streaming }));
+    for (const probe of ['message', 'full']) {
+      const report = await scan(origin, { probe });
+      expect(report.verdict).toBe('callable');
+      expect(report.interfaces.map(({ verdict }) => verdict)).toEqual(Array(server.compat ? 6 : 3).fill('callable'));
+      // No SDK sets up CORS for its endpoint, and a real browser does fail on that.
+      expect(findingsOf(report).filter((finding) => !/:info$|^cors-.*:warning$/.test(finding))).toEqual([]);
+    }
+  });
+
+  test.each(BINDINGS)('is callable on %s alone, and the table predicts each client', async (binding) => {
+    const { origin } = await forThisTest(startServer({ ...server, bindings: [binding], streaming: true }));
+    const { verdict, clients } = await scan(origin, { probe: 'full' });
+    expect(verdict).toBe('callable');
+
+    const outcomes = await Promise.all(CLIENT_IDS.map((id) => callWith(id, [origin])));
+    expect(clients.filter(({ id }) => id !== 'browser')).toMatchObject(
+      outcomes.map(([{ ok }], index) => ({ id: CLIENT_IDS[index], status: ok ? 'works' : 'fails' })),
+    );
+  });
+
+  test('is broken when its executor crashes', async () => {
+    const { origin } = await forThisTest(startServer({ ...server, bindings: BINDINGS, reply: 'error' }));
+    const { interfaces } = await scan(origin);
+    expect(new Set(interfaces.map(({ verdict }) => verdict))).toEqual(new Set(['broken']));
+  });
+});
+
+test("Go's errors inside a REST stream are read with their own status", async () => {
+  const { origin } = await forThisTest(startServer({ sdk: 'go', bindings: ['HTTP+JSON'], streaming: true }));
+  const { checks } = await scan(origin, { probe: 'full' });
+  expect(checks.passed).toEqual(expect.arrayContaining(['conformance-unknown-task', 'conformance-finished-task']));
+});
