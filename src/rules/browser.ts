@@ -53,7 +53,7 @@ export const browserRules: Rule[] = [
     severity: 'warning',
     summary: 'A web page cannot call the agent',
     explanation:
-      'A JSON POST, and any request with A2A-Version, needs a preflight that allows its headers, and then an answer that the page may read. A wildcard does not cover Authorization. This is info when there is no CORS at all, and an error with --origin.',
+      'A JSON POST, and any request with A2A-Version, needs a preflight that allows its headers, and then an answer that the page may read. This is info when there is no CORS at all, and an error with --origin.',
     check(_card, evidence) {
       const { browser, settings } = evidence;
       const endpoint = endpointTrial(evidence);

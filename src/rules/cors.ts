@@ -28,9 +28,8 @@ export function preflightProblem(preflight: Exchange, origin: string): string | 
   if (!methods.includes(method) && !methods.includes('*')) return `Access-Control-Allow-Methods lacks ${method}`;
 
   const allowed = listed('access-control-allow-headers').map((name) => name.toLowerCase());
-  const missing = requestedHeaders(preflight).filter(
-    (name) => !allowed.includes(name) && !(allowed.includes('*') && name !== 'authorization'),
-  );
+  // The standard leaves Authorization out of the wildcard, but Chromium lets it through.
+  const missing = allowed.includes('*') ? [] : requestedHeaders(preflight).filter((name) => !allowed.includes(name));
   return missing.length > 0 ? `Access-Control-Allow-Headers lacks ${listOf(missing)}` : undefined;
 }
 
