@@ -19,13 +19,12 @@ export function predictBrowser(card: CheckedCard, evidence: Evidence): Predictio
   const probe = probes.find((one) => one.interface === trial?.interface);
   if (!trial || !probe) return unknown('Accepts the card; no message was sent.');
   const call = probe.attempt.first;
-  if (level !== 'ping' && call.outcome.kind !== 'reply' && !['denied', 'payment'].includes(call.outcome.kind)) {
-    return noAnswer(call, card);
-  }
-  if (trialProblem(trial, browser.origin)) {
+  const isUp = level === 'ping' || ['reply', 'invalid', 'denied', 'payment'].includes(call.outcome.kind);
+  if (isUp && trialProblem(trial, browser.origin)) {
     return fails('CORS keeps a page from calling the agent.', 'See the cors-preflight finding.');
   }
   if (level === 'ping') return unknown('Accepts the card; no message was sent.');
+  if (call.outcome.kind === 'invalid') return unknown("Gets a faulty answer; the rest is up to the page's code.");
   if (call.outcome.kind !== 'reply') return noAnswer(call, card);
 
   const asked = [trial.preflight, trial.actual, browser.card?.preflight, browser.card?.actual];

@@ -38,8 +38,8 @@ export const PROFILES: Profile[] = [
     measuredOn: '@a2a-js/sdk 0.3.14',
     asksForVersion: false,
     choose: chooseAsJs03,
-    refusesCard: ['untyped-first-scheme', 'unnamed-transport'],
-    refusesOnRest: ['misshapen', 'bad-role-or-status', 'empty-part'],
+    refusesCard: ['half-1.0-security', 'unnamed-transport'],
+    refusesOnRest: ['misshapen', 'unconvertible', 'empty-part'],
     refusesReply: { '0.3': ['other-id', 'null-error', 'no-result'] },
   },
   {
@@ -62,7 +62,7 @@ export const PROFILES: Profile[] = [
     asksForVersion: false,
     streaming: 'events',
     choose: chooseAsPython03,
-    refusesCard: ['off-0.3-schema'],
+    refusesCard: ['off-0.3-schema', 'off-0.3-security'],
     refusesReply: {
       '0.3': ['other-jsonrpc', 'no-result', 'misshapen', 'off-schema', 'empty-part', 'late-task', 'late-message'],
     },

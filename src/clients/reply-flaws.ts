@@ -1,6 +1,6 @@
 import { describeFault, describeValue, type Fault, fieldOf } from '../json/faults.js';
 import type { Departures } from '../protocol/types.js';
-import { isWrongType, passesForObject } from './card-flaws.js';
+import { isWrongType, passesForObject } from './parsers.js';
 
 /** The JavaScript clients number their requests from here, so a server that hard-codes it gets away with one call. */
 const FIRST_JS_ID = 1;
@@ -35,8 +35,10 @@ export const REPLY_FLAWS = {
   'off-schema': firstFault(
     ({ kind, pointer }) => kind === 'wrong' || (kind === 'missing' && fieldOf(pointer) !== 'kind'),
   ),
-  'bad-role-or-status': firstFault(
-    ({ kind, pointer }) => kind !== 'null' && ['role', 'status', 'state', 'message'].includes(fieldOf(pointer)),
+  unconvertible: firstFault(({ kind, pointer }) =>
+    fieldOf(pointer) === 'status'
+      ? kind === 'missing'
+      : kind !== 'null' && /\/(role|state|message|file\/\w+)$/.test(pointer),
   ),
   'wrong-scalar': firstFault((fault) => isWrongType(fault) && !passesForObject(fault)),
   'wrong-object': firstFault((fault) => isWrongType(fault) && passesForObject(fault)),

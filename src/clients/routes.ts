@@ -1,6 +1,6 @@
 import type { Card } from '../card/card.js';
 import type { AgentInterface, Binding } from '../card/interfaces.js';
-import { asList, asObject, asText, type JsonObject } from '../json/values.js';
+import { asList, asObject, asText, isObject, type JsonObject } from '../json/values.js';
 
 // Each client picks from the card as served, by its own reading, which is not always the spec's.
 
@@ -60,24 +60,33 @@ function choose(
 
 const last = (entries: Entry[]) => entries.at(-1);
 
-export const chooseAsJs03: Chooser = ({ served }, bindings) =>
-  choose(inUpperCase(oldEntries(served, served.preferredTransport ?? 'JSONRPC')), bindings, last, () => '0.3');
+export const chooseAsJs03: Chooser = (card, bindings) => {
+  const { served, value } = card;
+  const entries = looksLikeProtoJson(card)
+    ? oldEntries(value, value.preferredTransport)
+    : oldEntries(served, served.preferredTransport ?? 'JSONRPC');
+  return choose(inUpperCase(entries), bindings, last, () => '0.3');
+};
 
 export const chooseAsPython03: Chooser = ({ value }, bindings) =>
   choose(oldEntries(value, value.preferredTransport || 'JSONRPC'), bindings, last, () => '0.3');
 
 export const chooseAsJs1: Chooser = (card, bindings) =>
   choose(
-    inUpperCase(modernEntries(startsWithUntypedScheme(card) ? card.value : card.served)),
+    inUpperCase(modernEntries(looksLikeProtoJson(card) ? card.value : card.served)),
     bindings,
     (entries) => entries.findLast(({ version }) => version === '1.0') ?? entries[0],
     () => '1.0',
   );
 
-/** It makes the JavaScript clients parse the whole card as ProtoJSON, which may be in snake_case. */
-export function startsWithUntypedScheme({ served }: Card): boolean {
-  const [first] = Object.values(asObject(served.securitySchemes));
-  return first !== undefined && !('type' in asObject(first));
+/** Security in the 1.0 form makes the JavaScript clients parse the whole card as ProtoJSON, not take it as it is. */
+export function looksLikeProtoJson({ served }: Card): boolean {
+  const [scheme] = Object.values(asObject(served.securitySchemes));
+  const owners = [served, ...asList(served.skills).map(asObject)];
+  return (
+    (isObject(scheme) && !('type' in scheme)) ||
+    owners.some(({ security }) => 'schemes' in asObject(asList(security)[0]))
+  );
 }
 
 export const chooseAsGo: Chooser = ({ served }, bindings) =>

@@ -67,7 +67,6 @@ test.each(CLIENT_IDS)('the table predicts each outcome of %s', async (clientId) 
     reason,
     ...outcomes[index],
   }));
-  (await import('node:fs')).writeFileSync(`/tmp/cl-${clientId}.json`, JSON.stringify(results));
   expect(results.filter(({ status, ok }) => ok !== (status === 'works'))).toEqual([]);
   expect(Math.min(count('works'), count('fails'))).toBeGreaterThan(60);
   expect(count('unknown') / rows.length).toBeLessThan(MOST_UNKNOWN);

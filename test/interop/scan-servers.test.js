@@ -1,9 +1,23 @@
 import { describe, expect, test } from 'vitest';
+import { startSdkAgent } from '../../fixtures/sdk/index.js';
 import { findingsOf, forThisTest, scan } from '../support/index.js';
 import { CLIENT_IDS, callWith } from './clients.js';
 import { startServer } from './servers.js';
 
 const BINDINGS = ['JSONRPC', 'HTTP+JSON', 'GRPC'];
+const SCHEME = {
+  securitySchemes: { main: { scheme: { $case: 'httpAuthSecurityScheme', value: { scheme: 'Bearer' } } } },
+};
+
+/** Holds the table to the real clients, and gives the verdict. */
+async function scanBesideClients(origin) {
+  const { verdict, clients } = await scan(origin, { probe: 'full' });
+  const outcomes = await Promise.all(CLIENT_IDS.map((id) => callWith(id, [origin])));
+  expect(clients.filter(({ id }) => id !== 'browser')).toMatchObject(
+    outcomes.map(([{ ok }], index) => ({ id: CLIENT_IDS[index], status: ok ? 'works' : 'fails' })),
+  );
+  return verdict;
+}
 
 describe.each([
   ['Python 0.3', { sdk: 'python-0.3' }],
@@ -29,13 +43,7 @@ describe.each([
 
   test.each(BINDINGS)('is callable on %s alone, and the table predicts each client', async (binding) => {
     const { origin } = await forThisTest(startServer({ ...server, bindings: [binding], streaming: true }));
-    const { verdict, clients } = await scan(origin, { probe: 'full' });
-    expect(verdict).toBe('callable');
-
-    const outcomes = await Promise.all(CLIENT_IDS.map((id) => callWith(id, [origin])));
-    expect(clients.filter(({ id }) => id !== 'browser')).toMatchObject(
-      outcomes.map(([{ ok }], index) => ({ id: CLIENT_IDS[index], status: ok ? 'works' : 'fails' })),
-    );
+    expect(await scanBesideClients(origin)).toBe('callable');
   });
 
   test('is broken when its executor crashes', async () => {
@@ -49,4 +57,15 @@ test("Go's errors inside a REST stream are read with their own status", async ()
   const { origin } = await forThisTest(startServer({ sdk: 'go', bindings: ['HTTP+JSON'], streaming: true }));
   const { checks } = await scan(origin, { probe: 'full' });
   expect(checks.passed).toEqual(expect.arrayContaining(['conformance-unknown-task', 'conformance-finished-task']));
+});
+
+test.each([
+  ['0.2', { sdk: '0.2' }],
+  ['0.3', { sdk: '0.3' }],
+  ['1.x', {}],
+  ['1.x with its 0.3 layer', { compat: true }],
+  ['1.x with its 0.3 layer and a scheme', { compat: true, card: SCHEME }],
+])('the table predicts each client on a JavaScript %s server', async (_name, options) => {
+  const { origin } = await forThisTest(startSdkAgent({ streaming: true, ...options }));
+  expect(await scanBesideClients(origin)).toBe('callable');
 });
