@@ -9,6 +9,13 @@ export const LIMITS = {
   /** Parsed, an empty object takes twenty times its text, so bytes alone do not bound memory. */
   cardValues: 250_000,
   replyValues: 1_000_000,
+  /** Each fault and finding repeats the keys that lead to it. */
+  cardKeyLength: 1000,
+  /** What gRPC clients accept by default. */
+  grpcMessageBytes: 4 * MIB,
+  grpcFields: 100_000,
+  /** How much of an answer is kept, and tried against `--expect`. */
+  answerLength: MIB,
   redirects: 5,
   interfacesCalled: 6,
   skillsCalled: 50,

@@ -1,5 +1,6 @@
-import type { Exchange } from '../net/exchange.js';
+import type { Credential, Exchange } from '../net/exchange.js';
 import { type Pin, pinFor } from '../net/guard.js';
+import { printableLine } from '../text/printable.js';
 import type { Redactor } from './redact.js';
 
 const LONGEST_COMMAND = 2000;
@@ -17,12 +18,10 @@ export function curlCommand(
   const url = URL.parse(request.url);
   if (request.isGrpc || !url || !/^https?:$/.test(url.protocol)) return undefined;
   const word = (text: string) => shellWord(redactor.line(text));
-  // Only text of our own goes between double quotes, where the shell expands it.
-  const withVariable = (prefix: string, shown: string) => {
-    const at = shown.indexOf('$');
-    const isOurs = /^\$(\w+|\(printf %s "\$\w+" \| base64\))$/.test(shown.slice(at));
-    return at >= 0 && isOurs ? `${shellWord(prefix + shown.slice(0, at))}"${shown.slice(at)}"` : word(prefix + shown);
-  };
+  // Only an expression of our own goes between double quotes, where the shell expands it.
+  const withVariable = (prefix: string, { text, variable }: Credential['shown']) =>
+    shellWord(printableLine(prefix + text)) + (variable ? `"${variable}"` : '');
+  const isReplaced = (header: string) => shownCredentials.some(({ name }) => name.toLowerCase() === header);
 
   const pin = pinFor(pins, url);
   const command = [
@@ -33,7 +32,7 @@ export function curlCommand(
     pin &&
       `--resolve ${shellWord(`${url.hostname}:${pin.port}:${pin.address.includes(':') ? `[${pin.address}]` : pin.address}`)}`,
     ...Object.entries(request.headers)
-      .filter(([name, value]) => name !== 'accept' || value === 'text/event-stream')
+      .filter(([name, value]) => !isReplaced(name) && (name !== 'accept' || value === 'text/event-stream'))
       .map(([name, value]) => `-H ${word(`${name}: ${value}`)}`),
     ...shownCredentials.map(({ in: place, name, shown }) =>
       place === 'query' ? `--url-query ${withVariable(`${name}=`, shown)}` : `-H ${withVariable(`${name}: `, shown)}`,

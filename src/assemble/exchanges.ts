@@ -19,7 +19,7 @@ export function toExchangeRecords({ exchanges, settings }: Evidence, redactor: R
   const contents = ({ request, response, shownCredentials }: Exchange) => {
     const sent = shownCredentials
       .filter((credential) => credential.in === 'header')
-      .map(({ name, shown }) => [name.toLowerCase(), shown] as const);
+      .map(({ name, shown }) => [name.toLowerCase(), shown.text + (shown.variable ?? '')] as const);
     return {
       request: message({ ...request.headers, ...Object.fromEntries(sent) }, request.body),
       ...(response && { response: message(response.headers, response.grpcStatus?.message ?? response.preview) }),

@@ -33,7 +33,7 @@ export function toFindings(raised: Raised[], evidence: Evidence, redactor: Redac
     const [hit] = hits;
     const position =
       hit.offset === undefined ? pointer !== undefined && positions.get(pointer) : positionAt(text, hit.offset);
-    const excerpt = position && mayQuoteCard && excerptAt(text, position, redactor);
+    const excerpt = position && mayQuoteCard && !hit.isSecret && excerptAt(text, position, redactor);
     const curl = hit.exchange && curlCommand(hit.exchange, settings.pins, redactor);
     const subjects = [...new Set(hits.flatMap((one) => one.subjects ?? []))].slice(0, MOST_SUBJECTS);
     return {

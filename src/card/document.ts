@@ -24,7 +24,7 @@ export function readDocument(bytes: Uint8Array): CardDocument {
     return { kind: 'invalid', text, slip };
   }
 
-  const parsed = parseJson(text, LIMITS.cardValues);
+  const parsed = parseJson(text, { mostValues: LIMITS.cardValues, longestKey: LIMITS.cardKeyLength });
   if (parsed.kind === 'too-large') return parsed;
   if (parsed.kind === 'malformed') return { kind: 'invalid', text, slip: findSlip(text) };
   const format = foreignFormat(parsed.value);

@@ -27,8 +27,19 @@ const A2A_MARKS = [
   'additionalInterfaces',
 ];
 
+const A2A_CAPABILITIES = [
+  'streaming',
+  'pushNotifications',
+  'stateTransitionHistory',
+  'extensions',
+  'extendedAgentCard',
+];
+
 /** What a JSON value is, in words, unless it is meant as an A2A card, however broken. */
 export function foreignFormat(value: unknown): string | undefined {
+  if (typeof value === 'string' && value.trimStart().startsWith('{'))
+    return 'a string that holds JSON, so it was encoded twice';
+  if (asList(value).some((item) => isObject(item) && !foreignFormat(item))) return 'a list with a card inside';
   if (!isObject(value)) return describeValue(value);
   const fields: JsonObject = Object.fromEntries(Object.entries(value).map(([key, field]) => [camelCase(key), field]));
   const has = (key: string) => Object.hasOwn(fields, key);
@@ -42,6 +53,9 @@ export function foreignFormat(value: unknown): string | undefined {
   const marks = [has('url'), has('skills'), hasA2aCapabilities || (hasA2aSkills && isObject(capabilities))];
   if (known && !(marks.every(Boolean) && hasA2aCapabilities)) return known;
   if (has('mcpEndpoint') && !has('skills')) return 'a pointer to an MCP server';
-  if (marks.filter(Boolean).length >= 2) return undefined;
+  const onlyA2aCapabilities =
+    isObject(capabilities) && Object.keys(capabilities).every((key) => A2A_CAPABILITIES.includes(camelCase(key)));
+  if (marks.filter(Boolean).length >= 2 || (has('name') && onlyA2aCapabilities && marks.includes(true)))
+    return undefined;
   return Object.keys(value).length > 0 ? `another format (${describeValue(value)})` : describeValue(value);
 }

@@ -102,9 +102,12 @@ export function distinctInterfaces(declared: AgentInterface[]): AgentInterface[]
   const distinct = new Map<string, AgentInterface>();
   for (const entry of declared) {
     const wire = entry.version?.startsWith('0') ? '0' : (entry.version ?? entry.declaredVersion);
-    const key = [entry.address?.href ?? entry.url, entry.binding ?? entry.declaredBinding, wire, entry.tenant].join(
-      ' ',
-    );
+    const key = [
+      entry.address?.href.split('#')[0] ?? entry.url,
+      entry.binding ?? entry.declaredBinding,
+      wire,
+      entry.tenant,
+    ].join(' ');
     const twin = distinct.get(key);
     if (!twin || (twin.naming !== 'standard' && entry.naming === 'standard')) distinct.set(key, entry);
   }

@@ -10,7 +10,9 @@ export async function main(argv: string[]): Promise<void> {
   // A reader that has seen enough, such as `head`, is no error.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') throw error;
+      if (error.code === 'EPIPE') return;
+      if (stream === process.stdout) printError(`Cannot write the report: ${error.message}.`);
+      process.exit(WRONG_CALL);
     });
   }
   try {

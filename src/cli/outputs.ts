@@ -82,8 +82,16 @@ export class Outputs {
     for (const { file, isJobSummary, renderer } of this.#open) {
       const text = render(await renderer());
       if (file === undefined) await print(text);
-      else writeFileSync(file, isJobSummary ? fitSummary(text) : text);
+      else write(file, isJobSummary ? fitSummary(text) : text);
     }
+  }
+}
+
+function write(file: number, text: string): void {
+  try {
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new UsageError(`Cannot write the report: ${(error as Error).message}.`);
   }
 }
 

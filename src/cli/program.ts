@@ -32,6 +32,8 @@ export function createProgram(exit: (code: number) => void): Command {
     .version(VERSION)
     .enablePositionalOptions()
     .showHelpAfterError('Run "a2a-scan --help" for the options.')
+    // The value of a mistyped option may be a secret.
+    .configureOutput({ outputError: (text, write) => write(text.replace(/(unknown option '-[\w-]*)[^]*'/, "$1'")) })
     .exitOverride();
 
   program

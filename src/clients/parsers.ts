@@ -1,3 +1,4 @@
+import { asText } from '../json/values.js';
 import type { CheckedCard } from '../card/validate.js';
 import type { Fault } from '../json/faults.js';
 import { parentPointer, valueAt } from '../json/pointer.js';
@@ -32,7 +33,7 @@ export function stopsPydantic(card: CheckedCard, { pointer, kind, expected, foun
   // A scheme without a type passes as mutual TLS, whose fields are all optional.
   const scheme = valueAt(card.value, /^\/securitySchemes\/[^/]*/.exec(pointer)?.[0] ?? '/securitySchemes/');
   if (isObject(scheme) && (!('type' in scheme) || found === scheme)) return false;
-  return !(expected === 'true or false' && !Array.isArray(found) && PYDANTIC_BOOLEAN.test(String(found)));
+  return !(expected === 'true or false' && PYDANTIC_BOOLEAN.test(asText(found) ?? JSON.stringify(found)));
 }
 
 /** Python 1.x upgrades the 0.3 fields, then parses as ProtoJSON. */

@@ -40,7 +40,9 @@ export async function callAgent(client: Client, context: ProbeContext, browserOr
     cors,
     authMetadata,
     oauth: grant?.attempt,
-    secrets: grant?.accessToken ? [grant.accessToken] : [],
+    secrets: [grant?.accessToken, login?.oauthClient && oauth?.clientLogin(login.oauthClient).value].filter(
+      (secret) => secret !== undefined,
+    ),
   };
 }
 

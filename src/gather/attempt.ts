@@ -1,6 +1,6 @@
-import { isOpen, isRunning } from '../protocol/reply.js';
-import type { Call, Reply, SendOperation } from '../protocol/types.js';
-import type { Caller } from './caller.js';
+import { isOpen, isRunning, replyOf } from '../protocol/reply.js';
+import type { Call, Operation, SendOperation } from '../protocol/types.js';
+import type { Caller, CallOptions } from './caller.js';
 import type { Attempt } from './evidence.js';
 
 const FIRST_POLL_MS = 50;
@@ -32,6 +32,8 @@ async function poll(caller: Caller, first: Call, id: string): Promise<Pick<Attem
     const { outcome } = call;
     if (outcome.kind === 'rate-limited' || (outcome.kind === 'failed' && outcome.failure.layer === 'timeout')) continue;
     last = call;
+    // A large task is looked at less often.
+    pause = Math.max(pause, call.exchange.ms * 4);
     wasLost ||= cannotFindTask(call);
     badPolls = outcome.kind === 'reply' ? 0 : badPolls + 1;
     if (outcome.kind === 'invalid' || (outcome.kind === 'reply' && !isRunning(outcome.reply.state))) break;
@@ -40,21 +42,17 @@ async function poll(caller: Caller, first: Call, id: string): Promise<Pick<Attem
   return wasLost ? { last, lost: 'sometimes' } : { last };
 }
 
+/** The lookup was understood as something else, or refused. Outages and logins are faults of their own. */
 function cannotFindTask({ outcome }: Call): boolean {
-  if (outcome.kind !== 'error') return outcome.kind === 'not-found';
-  return ['task-not-found', 'no-method', 'unsupported'].includes(outcome.error.name);
-}
-
-export function replyOf({ outcome }: Call): Reply | undefined {
-  return outcome.kind === 'reply' ? outcome.reply : undefined;
+  if (outcome.kind === 'error') return outcome.error.name !== 'internal';
+  return ['not-found', 'foreign', 'html', 'redirect'].includes(outcome.kind);
 }
 
 /** Cancels the task that a send or stream left open, even if its reply was faulty. */
 export async function cancelIfOpen(caller: Caller, { outcome }: Call): Promise<void> {
   let id: string | undefined;
   if (outcome.kind === 'stream') {
-    const { taskId, latest, finished } = outcome.trace;
-    if (!finished || isOpen(latest?.state)) id = taskId;
+    if (outcome.trace.isTaskOpen) id = outcome.trace.taskId;
   } else if ('reply' in outcome && isOpen(outcome.reply?.state)) {
     id = outcome.reply?.taskId;
   }
@@ -62,8 +60,8 @@ export async function cancelIfOpen(caller: Caller, { outcome }: Call): Promise<v
 }
 
 /** Sends one message for its first answer alone. */
-export async function sendOnce(caller: Caller, operation: SendOperation, purpose: string): Promise<Call> {
-  const call = await caller.call(operation, { purpose });
+export async function sendOnce(caller: Caller, operation: Operation, options: CallOptions): Promise<Call> {
+  const call = await caller.call(operation, options);
   await cancelIfOpen(caller, call);
   return call;
 }

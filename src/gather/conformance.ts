@@ -1,9 +1,9 @@
 import pMap from 'p-map';
 import type { Card } from '../card/card.js';
 import { jsonRpcRequest } from '../protocol/json-rpc.js';
-import { isOpen } from '../protocol/reply.js';
+import { isOpen, replyOf } from '../protocol/reply.js';
 import type { Call, Content, Operation, WireRequest } from '../protocol/types.js';
-import { cancelIfOpen, replyOf } from './attempt.js';
+import { sendOnce } from './attempt.js';
 import type { Caller, CallOptions } from './caller.js';
 import type { Attempt } from './evidence.js';
 
@@ -48,11 +48,10 @@ export async function testConformance(
   const finishedId = reply?.type === 'task' && !isOpen(reply.state) ? reply.taskId : undefined;
   const contextId = reply?.contextId;
 
-  const ask = (operation: Operation) => async () => {
-    const mayRunAgent = operation.name === 'send' || operation.name === 'stream';
-    const call = await caller.call(operation, mayRunAgent ? { purpose: QUICK.purpose } : QUICK);
-    if (mayRunAgent) await cancelIfOpen(caller, call);
-    return call;
+  const ask = (operation: Operation) => () => {
+    if (operation.name === 'send' || operation.name === 'stream')
+      return sendOnce(caller, operation, { purpose: QUICK.purpose });
+    return operation.name === 'emptySend' ? sendOnce(caller, operation, QUICK) : caller.call(operation, QUICK);
   };
   const askRaw = (request: WireRequest) => () => caller.send(request, QUICK);
   const emptySend = caller.dialect.request({ name: 'emptySend' }, caller.endpoint);

@@ -1,6 +1,7 @@
 import { DIALECTS, dialectFor } from '../protocol/dialects.js';
 import { emptySend01, isMcpAnswer, mcpInitialize, SEND_METHOD_01 } from '../protocol/strangers.js';
-import type { Call, Dialect, ErrorName } from '../protocol/types.js';
+import type { AgentError, Call, Dialect, ErrorName } from '../protocol/types.js';
+import { sendOnce } from './attempt.js';
 import type { Caller, CallOptions } from './caller.js';
 import type { Diagnosis } from './evidence.js';
 
@@ -21,18 +22,51 @@ type Trial = Promise<Diagnosis | undefined>;
 type Experiment = (subject: Case) => Trial[];
 
 /** In order of precedence. All run at once, and none runs agent code. */
-const EXPERIMENTS: Experiment[] = [mcpServer, otherVersion, otherUrls, version01, otherBinding, catchAll];
+const EXPERIMENTS: Experiment[] = [
+  mcpServer,
+  otherVersion,
+  version01,
+  declaredEndpoint,
+  otherUrls,
+  otherBinding,
+  catchAll,
+];
 
 export async function diagnose(subject: Case): Promise<Diagnosis | undefined> {
   const { outcome } = subject.failed;
   let experiments: Experiment[] = [];
   if (['redirect', 'not-found', 'html', 'foreign'].includes(outcome.kind)) experiments = EXPERIMENTS;
-  else if (outcome.kind === 'error' && STRANGER_ERRORS.includes(outcome.error.name)) experiments = EXPERIMENTS;
-  // Python's MCP server calls an unknown method "invalid params".
-  else if (outcome.kind === 'error' && outcome.error.name === 'invalid-params') experiments = [mcpServer];
+  else if (outcome.kind === 'error' && saysNotHere(outcome.error)) experiments = EXPERIMENTS;
+  // MCP servers refuse an unknown method with "invalid params", or with a code of their own.
+  else if (outcome.kind === 'error' && ['invalid-params', 'other'].includes(outcome.error.name))
+    experiments = [mcpServer];
   else if (outcome.kind === 'failed' && outcome.failure.layer !== 'timeout') experiments = [otherUrls];
   const results = await Promise.all(experiments.flatMap((experiment) => experiment(subject)));
-  return results.find(Boolean);
+  const found = results.find(Boolean);
+  if (!found || !subject.pingsOnly || errorName(subject.failed) !== 'no-method') return found;
+  // A ping says nothing about the send method, which may be there all the same.
+  return reachesMethod(await sendEmpty(subject.caller), subject.failed) && found.cause !== 'mcp' ? undefined : found;
+}
+
+function saysNotHere({ name, message }: AgentError): boolean {
+  return name === 'other'
+    ? /method|version|unsupported|not (supported|implemented)/i.test(message)
+    : STRANGER_ERRORS.includes(name);
+}
+
+function sendEmpty(caller: Caller): Promise<Call> {
+  return sendOnce(caller, { name: 'emptySend' }, EXPERIMENT);
+}
+
+/** A narrow agent may refuse its input with a plain HTTP error, and still speak A2A. */
+function declaredEndpoint({ caller, failed, pingsOnly }: Case): Trial[] {
+  if (pingsOnly || ![400, 422].includes(failed.exchange.response?.status ?? 0) || failed.outcome.kind !== 'foreign')
+    return [];
+  return [
+    caller
+      .ping(EXPERIMENT)
+      .then((ping) => (ping.outcome.kind === 'error' ? { cause: 'input', proof: ping.exchange } : undefined)),
+  ];
 }
 
 function errorName({ outcome }: Call): ErrorName | undefined {
@@ -43,7 +77,10 @@ function errorName({ outcome }: Call): ErrorName | undefined {
 function reachesMethod(call: Call, failed: Call): boolean {
   const name = errorName(call);
   const isSameAnswer = call.exchange.request.url === failed.exchange.request.url && name === errorName(failed);
-  return call.outcome.kind === 'result' || (name !== undefined && !STRANGER_ERRORS.includes(name) && !isSameAnswer);
+  return (
+    ['result', 'reply'].includes(call.outcome.kind) ||
+    (name !== undefined && !STRANGER_ERRORS.includes(name) && !isSameAnswer)
+  );
 }
 
 /** The call that shows an agent at this URL in this dialect, if there is one. */
@@ -56,7 +93,7 @@ async function knock(caller: Caller, { failed, pingsOnly }: Case): Promise<Call 
   if (pingsOnly || (knowsTasks && !isAmbiguous)) return knowsTasks ? ping : undefined;
   if (ping.outcome.kind === 'failed' || errorName(ping) === 'version') return undefined;
 
-  const empty = await caller.call({ name: 'emptySend' }, EXPERIMENT);
+  const empty = await sendEmpty(caller);
   if (knowsTasks) return errorName(empty) === 'no-method' ? undefined : ping;
   // Any JSON API may accept a POST, so on REST only an error of the protocol counts.
   const counts = caller.dialect.binding === 'JSONRPC' || empty.outcome.kind === 'error';

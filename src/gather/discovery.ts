@@ -60,8 +60,9 @@ export async function searchForCard(fetcher: CardFetcher, target: URL): Promise<
   return { chosen: mostTelling(tried, target), tried };
 }
 
-function isBrokenCard(found: Found): boolean {
-  return found.kind === 'too-large' || (found.kind === 'invalid' && found.text.includes('{'));
+/** It was meant as JSON, unlike the "OK" or the empty body of a catch-all route. */
+export function isBrokenCard(found: Found): boolean {
+  return found.kind === 'too-large' || (found.kind === 'invalid' && /^[\s\ufffd\0]*([{[]|\/[/*]|```)/.test(found.text));
 }
 
 function candidates(fetcher: CardFetcher, target: URL): Candidate[] {

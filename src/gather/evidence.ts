@@ -83,6 +83,8 @@ export interface Attempt {
   first: Call;
   /** The call that decides: `first`, or the last look at its task. */
   last: Call;
+  /** It only looked up a task, so an error shows no more than that the server is alive. */
+  isPing?: boolean;
   /** The agent could not show us the task that it had just issued: for good, or only at times. */
   lost?: 'always' | 'sometimes';
   ms: number;
@@ -112,6 +114,8 @@ export type Diagnosis = { proof: Exchange } & (
   | { cause: 'version'; version: string; method: string }
   | { cause: 'binding'; dialect: Dialect }
   | { cause: 'rest-prefix' }
+  /** The agent is where the card says, and refused what we sent. */
+  | { cause: 'input' }
   | { cause: 'mcp' }
   | { cause: 'catch-all' }
 );

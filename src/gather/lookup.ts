@@ -80,7 +80,7 @@ function readResponse({ exchange: { response, failure }, body }: Fetched, read: 
   if (status === 429 || status >= 500) {
     return { kind: 'unreachable', failure: { layer: 'http', reason: `the server answers HTTP ${status}` } };
   }
-  if (status < 200 || status >= 300) return { kind: 'missing' };
+  if (status === 204 || status >= 300) return { kind: 'missing' };
   if (!failure) return read(body);
   if (looksLikeHtml(preview)) return { kind: 'html', text: preview };
   return failure.layer === 'too-large'

@@ -66,7 +66,7 @@ export async function lookFurther(
     ...guides.map(({ name, url }) => ({ kind: name, url })),
   ];
   // "OK" for every path is no card at all, rather than a card with a syntax error.
-  const isMereEcho = catchAll && chosen.found.kind === 'invalid' && chosen.found.text !== '';
+  const isMereEcho = catchAll && chosen.found.kind === 'invalid';
   return {
     discovery: { chosen: isMereEcho ? { ...chosen, found: { kind: 'missing' } } : chosen, tried, isCatchAll: catchAll },
     site: { guides, offers: offered, hasAgent },

@@ -28,6 +28,10 @@ export function checkMetadata(client: Client, card: Card): Promise<MetadataCheck
   );
 }
 
+export function clientLogin({ id, secret }: NonNullable<Login['oauthClient']>): Credential {
+  return basic(`${encodeURIComponent(id)}:${encodeURIComponent(secret)}`);
+}
+
 /** The client credentials grant. The secret goes only to an origin that the user named. */
 export async function requestToken(
   client: Client,
@@ -50,8 +54,8 @@ export async function requestToken(
   const required = card.security.requirements.flatMap((requirement) => requirement.schemes);
   const scopes = required.find((entry) => schemes.some((scheme) => scheme.id === entry.id))?.scopes ?? [];
   const grant = { grant_type: 'client_credentials', ...(scopes.length > 0 && { scope: scopes.join(' ') }) };
-  const login = basic(`${encodeURIComponent(id)}:${encodeURIComponent(secret)}`);
-  let answer = await post(client, tokenUrl, grant, [{ ...login, shown: 'Basic $CLIENT_LOGIN' }]);
+  const login = clientLogin({ id, secret });
+  let answer = await post(client, tokenUrl, grant, [{ ...login, shown: { text: 'Basic ' } }]);
   // A client is registered for one of the two ways to present its secret, and the card does not say which.
   if (answer.json.error === 'invalid_client' || answer.status === 401) {
     answer = await post(client, tokenUrl, { ...grant, client_id: id, client_secret: secret }, []);

@@ -7,7 +7,7 @@ import { Client, type NetworkPolicy } from '../net/client.js';
 import type { Lookup as DnsLookup } from '../net/guard.js';
 import { callAgent } from './agent.js';
 import { fetchCardAsPage, UNRELATED_ORIGIN } from './browser.js';
-import { type Search, searchForCard } from './discovery.js';
+import { isBrokenCard, type Search, searchForCard } from './discovery.js';
 import type { Evidence, Found } from './evidence.js';
 import { readGuides } from './guides.js';
 import { CardFetcher } from './lookup.js';
@@ -72,7 +72,7 @@ async function findCard(fetcher: CardFetcher, url: URL, evidence: Evidence): Pro
   const { found } = chosen;
   if (
     ['missing', 'html', 'foreign', 'other-agent'].includes(found.kind) ||
-    (found.kind === 'invalid' && !found.text.includes('{'))
+    (found.kind === 'invalid' && !isBrokenCard(found))
   ) {
     const { lookFurther } = await import('./no-card.js');
     Object.assign(evidence, await lookFurther(fetcher, url, search, evidence.level !== 'none'));

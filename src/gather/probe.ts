@@ -3,13 +3,14 @@ import { requiresAuth } from '../card/security.js';
 import type { Settings } from '../input/settings.js';
 import type { Call, Content } from '../protocol/types.js';
 import type { ProbeLevel } from '../report/types.js';
-import { replyOf, sendAndFollow, sendOnce } from './attempt.js';
+import { sendAndFollow, sendOnce } from './attempt.js';
 import type { Caller } from './caller.js';
 import { probeContent } from './content.js';
 import type { Attempt, Probe } from './evidence.js';
 import { checkExtendedCard } from './extended-card.js';
 import type { PlannedCall } from './plan.js';
 import { trySkills } from './skills.js';
+import { replyOf } from '../protocol/reply.js';
 
 export interface ProbeContext {
   card: Card;
@@ -36,7 +37,7 @@ export async function probeInterface(
     attempting,
     content && pingIfSlow(caller, attempting),
     attempting.then(({ first }) => diagnoseIfFailed(context, caller, first)),
-    streams ? sendOnce(caller, { name: 'stream', content }, 'stream') : undefined,
+    streams ? sendOnce(caller, { name: 'stream', content }, { purpose: 'stream' }) : undefined,
     isLeading && card.pushNotifications
       ? caller.call({ name: 'getPushConfig', id: crypto.randomUUID() }, { purpose: 'push check', patience: 'side' })
       : undefined,
@@ -62,18 +63,24 @@ export async function probeInterface(
     probe.conformance = await testConformance(card, caller, content, attempt);
   }
   // A narrow agent may refuse the greeting and still serve its own examples.
-  const isAlive = ['reply', 'error', 'denied'].includes(attempt.first.outcome.kind) && !diagnosis;
+  const isAlive = diagnosis
+    ? diagnosis.cause === 'input'
+    : ['reply', 'error', 'denied'].includes(attempt.first.outcome.kind);
   if (settings.skills && isLeading && isAlive) probe.skills = await trySkills(card, caller);
   return probe;
 }
 
 async function pingOnly(caller: Caller): Promise<Attempt> {
-  let call = await caller.ping({ purpose: 'ping' });
-  if (caller.dialect.binding === 'HTTP+JSON' && call.outcome.kind === 'not-found') {
-    // On REST a send-only agent has no route for tasks, which looks just like no agent.
-    call = await caller.call({ name: 'emptySend' }, { purpose: 'ping' });
-  }
-  return { first: call, last: call, ms: call.exchange.ms };
+  const ping = await caller.ping({ purpose: 'ping' });
+  // An agent that can only send may meet a task lookup with a 404, a crash or a hang-up, just as no agent would.
+  const call = isInconclusive(ping, caller) ? await sendOnce(caller, { name: 'emptySend' }, { purpose: 'ping' }) : ping;
+  return { first: call, last: call, ms: call.exchange.ms, isPing: call === ping };
+}
+
+function isInconclusive({ outcome }: Call, { dialect }: Caller): boolean {
+  if (outcome.kind === 'failed') return outcome.failure.layer === 'http';
+  if (outcome.kind === 'error') return outcome.error.name === (dialect.binding === 'GRPC' ? 'no-method' : 'internal');
+  return ['not-found', 'foreign', 'server-error', 'html', 'invalid'].includes(outcome.kind);
 }
 
 async function pingIfSlow(caller: Caller, attempting: Promise<Attempt>): Promise<Call | undefined> {
@@ -100,6 +107,6 @@ async function callAnonymously(card: Card, caller: Caller, content: Content | un
     return undefined;
   }
   return content && requiresAuth(card.security.requirements)
-    ? sendOnce(caller.anonymous, { name: 'send', content }, 'anonymous message')
+    ? sendOnce(caller.anonymous, { name: 'send', content }, { purpose: 'anonymous message' })
     : caller.anonymous.ping({ purpose: 'anonymous ping', patience: 'side' });
 }

@@ -7,13 +7,21 @@ import type { Credential } from '../net/exchange.js';
 const TOKEN = '$A2A_SCAN_TOKEN';
 
 export function bearer(token: string, scheme = 'Bearer'): Credential {
-  return { in: 'header', name: 'Authorization', value: `${scheme} ${token}`, shown: `${scheme} ${TOKEN}` };
+  return {
+    in: 'header',
+    name: 'Authorization',
+    value: `${scheme} ${token}`,
+    shown: { text: `${scheme} `, variable: TOKEN },
+  };
 }
 
 /** `user:password` is encoded; anything else is taken to be encoded already. */
 export function basic(token: string): Credential {
   if (!token.includes(':')) return bearer(token, 'Basic');
-  return { ...bearer(Buffer.from(token).toString('base64'), 'Basic'), shown: `Basic $(printf %s "${TOKEN}" | base64)` };
+  return {
+    ...bearer(Buffer.from(token).toString('base64'), 'Basic'),
+    shown: { text: 'Basic ', variable: `$(printf %s "${TOKEN}" | base64 | tr -d '\\n')` },
+  };
 }
 
 /** Where a scheme wants its secret, unless it takes none or names a place that no request can have. */
@@ -27,12 +35,12 @@ export function placeToken({ type, fields }: Scheme, token: string): Credential 
   const name = asText(fields.name);
   if (type !== 'apiKey' || !name || !/^[\w.-]+$/.test(name)) return undefined;
   const location = asText(fields.location ?? fields.in)?.toLowerCase();
-  if (location === 'query') return { in: 'query', name, value: token, shown: TOKEN };
+  if (location === 'query') return { in: 'query', name, value: token, shown: { text: '', variable: TOKEN } };
   if (location === 'cookie')
-    return { in: 'header', name: 'Cookie', value: `${name}=${token}`, shown: `${name}=${TOKEN}` };
+    return { in: 'header', name: 'Cookie', value: `${name}=${token}`, shown: { text: `${name}=`, variable: TOKEN } };
   // A card must not steer the token into a header that reroutes the request.
   if (RESERVED_HEADER.test(name) || /^host$/i.test(name)) return undefined;
-  return { in: 'header', name, value: token, shown: TOKEN };
+  return { in: 'header', name, value: token, shown: { text: '', variable: TOKEN } };
 }
 
 /** The user's headers, and their token in the first place that the card asks for and the headers leave free. */

@@ -21,7 +21,11 @@ export function trySkills(card: Card, caller: Caller): Promise<SkillTrial[]> {
     const attempt = await sendAndFollow(caller, operation, 'skill example');
     const isGuardedAlone = requiresAuth(skill.requirements) && !requiresAuth(card.security.requirements);
     if (!isGuardedAlone || attempt.first.exchange.credentials !== 'sent') return { skill, attempt };
-    return { skill, attempt, anonymous: await sendOnce(caller.anonymous, operation, 'anonymous skill example') };
+    return {
+      skill,
+      attempt,
+      anonymous: await sendOnce(caller.anonymous, operation, { purpose: 'anonymous skill example' }),
+    };
   }
 
   return pMap(card.skills, trySkill, { concurrency: SKILLS_AT_ONCE });

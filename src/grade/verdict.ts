@@ -1,7 +1,6 @@
 import type { AgentInterface } from '../card/interfaces.js';
-import { replyOf } from '../gather/attempt.js';
 import type { Evidence } from '../gather/evidence.js';
-import { isAnswer } from '../protocol/reply.js';
+import { isAnswer, replyOf } from '../protocol/reply.js';
 import type { InterfaceVerdict, Verdict } from '../report/types.js';
 import type { Raised } from '../rules/judge.js';
 

@@ -19,7 +19,10 @@ const HEADER_VALUE = /^[\t -~]+$/;
 export const RESERVED_HEADER = /^(connection|content-length|expect|keep-alive|transfer-encoding|upgrade)$/i;
 
 /** Headers that are scoped like any other, but whose values are no secret. */
-const PLAIN_HEADER = /^(accept(-\w+)?|content-type|host|origin|referer|user-agent|(x-)?a2a-\w+|x-forwarded-\w+)$/i;
+const PLAIN_HEADER =
+  /^(accept(-language|-encoding)?|content-type|host|origin|user-agent|(x-)?a2a-(version|extensions)|x-forwarded-(for|host|proto))$/i;
+
+export const CREDENTIAL_HEADER = /auth|token|secret|key|pass|cookie|sess|cred|sig/i;
 
 export function readLogin(options: ScanOptions): Login | undefined {
   const login: Login = {
@@ -43,8 +46,8 @@ function readHeader(header: string): Credential {
   if (RESERVED_HEADER.test(name)) throw new UsageError(`--header cannot set ${name}.`);
   if (/^(Bearer|Basic)?$/i.test(value)) throw new UsageError(`The ${name} header is empty. Is its variable set?`);
   if (!HEADER_VALUE.test(value)) throw new UsageError(`The ${name} header holds a character that no header can carry.`);
-  const shown = PLAIN_HEADER.test(name) ? value : `$${name.toUpperCase().replace(/\W/g, '_')}`;
-  return { in: 'header', name, value, shown };
+  const variable = `$${name.toUpperCase().replace(/\W/g, '_').replace(/^\d/, '_$&')}`;
+  return { in: 'header', name, value, shown: PLAIN_HEADER.test(name) ? { text: value } : { text: '', variable } };
 }
 
 function readSecret(name: string, value: string | undefined): string | undefined {
@@ -74,6 +77,9 @@ function readCertificate({ cert, key }: ScanOptions): SecureContext | undefined 
 /** Every value that must stay out of the output. */
 export function loginSecrets(login: Login | undefined): string[] {
   if (!login) return [];
-  const headerValues = login.headers.filter(({ value, shown }) => value !== shown).map(({ value }) => value);
+  // Masking the "true" of `X-Debug: true` would garble the report.
+  const isSecret = ({ name, value, shown }: Credential) =>
+    shown.variable && (CREDENTIAL_HEADER.test(name) || !/^[a-z]{1,7}$/i.test(value));
+  const headerValues = login.headers.filter(isSecret).map(({ value }) => value);
   return [...headerValues, login.token ?? [], login.oauthClient?.secret ?? []].flat();
 }

@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url';
 import { bareHost, hostKind } from '../net/address.js';
 import { quote } from '../text/phrases.js';
 import { UsageError } from '../usage-error.js';
@@ -21,7 +20,6 @@ const FILE_EXTENSION = /\.(jsonc?|ya?ml|txt)$/i;
 export function parseTarget(typed: string): Target {
   const label = typed.trim();
   if (label === '-') return { kind: 'stdin', label };
-  if (/^file:\/\//i.test(label)) return fileTarget(label, fileURLToPath(label));
   if (!HAS_SCHEME.test(label) && (looksLikePath(label) || entryAt(label)?.isFile())) return fileTarget(label, label);
   return { kind: 'remote', label, url: parseAddress(label), listed: false };
 }
@@ -52,8 +50,8 @@ function fileTarget(label: string, path: string): Target {
 /** A domain, `host:port` or URL. A bare host means https, or http if it is this machine. */
 export function parseAddress(text: string): URL {
   const url = /\s/.test(text) ? null : URL.parse(HAS_SCHEME.test(text) ? text : `https://${text}`);
-  if (url?.username || url?.password) {
-    throw new UsageError(`The address of ${url.host} holds a login. Pass it in A2A_SCAN_TOKEN or with --header.`);
+  if (url?.username || url?.password || (!url && /^\S*:\S*@/.test(text))) {
+    throw new UsageError('The address holds a login. Leave it out, and pass it as a token or a header.');
   }
   if (!url || !/^(\[[\da-f:.]+\]|[\w-]+(\.[\w-]+)*\.?)$/.test(url.hostname)) {
     throw new UsageError(`${quote(text)} is not a domain or a URL.`);

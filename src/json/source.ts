@@ -48,16 +48,20 @@ function withAncestors(pointer: string): string[] {
   return pointer === '' ? [''] : [pointer, ...withAncestors(parentPointer(pointer))];
 }
 
+const MOST_REPEATS = 1000;
+
 /** The pointers of keys that stand twice in one object. */
 export function duplicateKeys(text: string): string[] {
   const duplicates = new Set<string>();
   const open: Set<string>[] = [];
+  let repeats = 0;
   visit(text, {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
     onObjectProperty: (key, _offset, _length, _line, _column, path) => {
       const seen = open.at(-1);
-      if (seen?.has(key) && duplicates.size < 1000) duplicates.add([...path(), key].reduce<string>(childPointer, ''));
+      if (seen?.has(key) && ++repeats <= MOST_REPEATS)
+        duplicates.add([...path(), key].reduce<string>(childPointer, ''));
       seen?.add(key);
     },
   });

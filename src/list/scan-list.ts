@@ -50,7 +50,16 @@ export async function* scanList(
       readAhead: READ_AHEAD,
       groupOf: (entry) => (entry.kind === 'remote' ? originOf(entry.url) : entry.problem),
       async run(entry, stopped) {
-        if (entry.kind === 'remote') return scanTarget(entry, settings, { signal: stopped, lookup: resolver.lookup });
+        if (entry.kind === 'remote') {
+          return scanTarget(entry, settings, { signal: stopped, lookup: resolver.lookup }).catch((error: unknown) => {
+            // A fault of ours on one target must not cost the others their reports.
+            stopped.throwIfAborted();
+            return reportBadLine(
+              { label: entry.label, problem: `a2a-scan itself failed on it (${String(error)})` },
+              settings,
+            );
+          });
+        }
         onBadLine?.(entry.problem);
         return reportBadLine(entry, settings);
       },
@@ -61,7 +70,7 @@ export async function* scanList(
   }
 }
 
-function reportBadLine({ label, problem }: BadLine, settings: ListSettings): Report {
+function reportBadLine({ label, problem }: Pick<BadLine, 'label' | 'problem'>, settings: ListSettings): Report {
   const target = { kind: 'remote', label, url: new URL('about:blank'), listed: true } as const;
   const found = { kind: 'unreachable', failure: { layer: 'target', reason: problem } } as const;
   return assembleReport(blankEvidence(target, settings, settings.probe, found), 0);

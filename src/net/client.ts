@@ -12,11 +12,12 @@ import {
   retryAfterMs,
 } from './exchange.js';
 import { NetworkError, toFailure } from './failure.js';
-import { AddressGuard, type GuardPolicy } from './guard.js';
+import { AddressGuard, type GuardPolicy, type Lookup, systemLookup } from './guard.js';
 import { sendHttp } from './http.js';
 import { Transfer } from './transfer.js';
 
-export interface NetworkPolicy extends GuardPolicy {
+export interface NetworkPolicy extends Omit<GuardPolicy, 'lookup'> {
+  lookup?: Lookup | undefined;
   timeoutMs: number;
   /** The only origins that credentials go to. */
   trustedOrigins: string[];
@@ -40,7 +41,7 @@ export class Client {
   #closed = false;
 
   constructor(private readonly policy: NetworkPolicy) {
-    this.guard = new AddressGuard(policy);
+    this.guard = new AddressGuard({ ...policy, lookup: (host) => this.#lookUp(host) });
     this.connections = new Connections(this.guard, policy.environment);
     this.#deadline = this.#startedAt + policy.timeoutMs;
   }
@@ -126,7 +127,10 @@ export class Client {
       };
       const timer = setTimeout(finish, Math.min(ms, this.remainingMs));
       this.#sleepers.add(finish);
-      work?.then(finish, reject);
+      work?.then(finish, (error: Error) => {
+        reject(error);
+        finish();
+      });
     });
   }
 
@@ -145,6 +149,12 @@ export class Client {
     this.#closed = true;
     this.expire();
     this.connections.close();
+  }
+
+  async #lookUp(host: string): Promise<string[]> {
+    const addresses = await this.within((this.policy.lookup ?? systemLookup)(host), LIMITS.connectMs);
+    if (!addresses) throw new NetworkError('dns', 'the DNS lookup timed out');
+    return addresses;
   }
 
   #timeFor({ patience }: Request): number {

@@ -2,12 +2,13 @@ import type { DescMethod } from '@bufbuild/protobuf';
 
 export type Headers = Record<string, string>;
 
-/** How one secret travels. `shown` stands for `value` in every output: `Bearer $A2A_SCAN_TOKEN`. */
+/** How one secret travels. */
 export interface Credential {
   in: 'header' | 'query';
   name: string;
   value: string;
-  shown: string;
+  /** Stands for `value` in every output: plain text, then a shell expression of our own for the secret. */
+  shown: { text: string; variable?: string };
 }
 
 export interface Request {

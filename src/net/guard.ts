@@ -17,7 +17,7 @@ export interface GuardPolicy {
   typed: URL[];
   /** A fixed reach, or the target that decides it: a local one may name private addresses, a public one may not. */
   reach: Reach | URL;
-  lookup?: Lookup | undefined;
+  lookup: Lookup;
 }
 
 export const systemLookup: Lookup = async (host) => {
@@ -72,7 +72,7 @@ export class AddressGuard {
   async #resolve(host: string): Promise<string[]> {
     if (isIP(host)) return [host];
     if (hostKind(host) === 'loopback') return ['127.0.0.1', '::1'];
-    const pending = this.#resolved.get(host) ?? (this.policy.lookup ?? systemLookup)(host);
+    const pending = this.#resolved.get(host) ?? this.policy.lookup(host);
     this.#resolved.set(host, pending);
     return pending;
   }

@@ -58,7 +58,8 @@ export class Transfer {
     this.#hear();
     if (!this.request.onEvent || this.#size < (this.#feedEvents ? PREVIEW_BYTES : LIMITS.sideBytes)) this.#keep(chunk);
     this.#size += chunk.length;
-    if (this.#size > this.request.maxBytes) this.overflow();
+    if (this.#size > this.request.maxBytes)
+      this.fail(new NetworkError('too-large', `is larger than ${mebibytes(this.request.maxBytes)}`));
     else this.#feedEvents?.(chunk);
   }
 
@@ -66,10 +67,6 @@ export class Transfer {
     if (this.ended || data === '' || !this.request.onEvent?.(data) || this.#sawLastEvent) return;
     this.#sawLastEvent = true;
     this.#expireIn(LIMITS.graceMs);
-  }
-
-  overflow(): void {
-    this.fail(new NetworkError('too-large', `is larger than ${mebibytes(this.request.maxBytes)}`));
   }
 
   fail(error: unknown): void {

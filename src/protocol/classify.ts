@@ -50,6 +50,8 @@ export function classify(question: Question, { exchange, body }: Fetched): Outco
 
   const parsed = parseJson(bodyText(body));
   const json = parsed.kind === 'json' ? parsed.value : undefined;
+  // Vercel's way to say that a deployment is switched off.
+  if (status === 402 && response.headers['x-vercel-error']) return { kind: 'server-error' };
   if (status === 402) return { kind: 'payment', body: json };
   const unwrapped = question.dialect.unwrap(json, response, question.request);
   if (unwrapped && 'error' in unwrapped && !isRoutingError(unwrapped.error, status)) return fromError(unwrapped.error);
@@ -58,7 +60,7 @@ export function classify(question: Question, { exchange, body }: Fetched): Outco
   if (!isSuccess(response)) return { kind: 'foreign' };
   if (looksLikeHtml(response.preview)) return { kind: 'html' };
   if (parsed.kind === 'too-large') return { kind: 'invalid', problems: [`it ${parsed.limit}`] };
-  if (parsed.kind === 'malformed' && /^\s*\{\s*["'](jsonrpc|task|message)["']/.test(response.preview) && !trace) {
+  if (parsed.kind === 'malformed' && /^\s*\{[^]*["'](jsonrpc|task|messageId)["']/.test(response.preview) && !trace) {
     return { kind: 'invalid', problems: ['it is not valid JSON'] };
   }
   return unwrapped && 'result' in unwrapped ? fromResult(question, unwrapped, response) : { kind: 'foreign' };
@@ -72,6 +74,7 @@ function isRoutingError(error: AgentError, status: number): boolean {
 function fromError(error: AgentError): Outcome {
   // Hand-written servers refuse a login with HTTP 200 and a code of their choice, often one that A2A has taken.
   const asksForLogin = /^(unauthori[sz]ed|unauthenticated|authentication (is )?required)\b/i.test(error.message);
+  if (error.name === 'other' && /^(rate limit|too many requests)/i.test(error.message)) return { kind: 'rate-limited' };
   return asksForLogin && error.name !== 'internal' ? { kind: 'denied', status: 401 } : { kind: 'error', error };
 }
 
@@ -81,7 +84,7 @@ function fromResult(
   response: Response,
 ): Outcome {
   const isBareTask = operation === 'getTask' || operation === 'cancelTask';
-  if (!isBareTask && operation !== 'send' && operation !== 'stream')
+  if (!isBareTask && operation !== 'send' && operation !== 'stream' && operation !== 'emptySend')
     return { kind: 'result', result: unwrapped.result };
 
   const outcome = readReply(dialect, validate, unwrapped, isBareTask);

@@ -15,12 +15,17 @@ const ERRORS: [ErrorName, code: number, reason?: string, words?: RegExp][] = [
     'unsupported',
     -32004,
     'UNSUPPORTED_OPERATION',
-    /^(streaming|this operation) is not supported|^unsupported operation/i,
+    /^(streaming|this operation) is not supported|^unsupported operation\.?\s*$/i,
   ],
   ['content-type', -32005, 'CONTENT_TYPE_NOT_SUPPORTED'],
   ['invalid-agent-response', -32006, 'INVALID_AGENT_RESPONSE'],
   ['no-extended-card', -32007, 'EXTENDED_AGENT_CARD_NOT_CONFIGURED'],
-  ['extension-required', -32008, 'EXTENSION_SUPPORT_REQUIRED', /required.extensions?|extension.{0,120}\brequired/i],
+  [
+    'extension-required',
+    -32008,
+    'EXTENSION_SUPPORT_REQUIRED',
+    /required.extensions?|extension.{0,20}https?:.{0,120}\brequired|extension support/i,
+  ],
   ['version', -32009, 'VERSION_NOT_SUPPORTED', /(A2A|protocol) version.{0,30}not supported/i],
 ];
 

@@ -38,7 +38,11 @@ function unwrap(json: unknown, _response: unknown, request: WireRequest): Unwrap
       error: agentError(nameOfJsonRpcCode(code) ?? 'other', { code, message, data, reason: reasonInDetails(data) }),
     };
   }
-  if (!('jsonrpc' in json || ('result' in json && 'id' in json))) return undefined;
+  if (!('jsonrpc' in json || ('result' in json && 'id' in json))) {
+    const isBareReply = 'state' in asObject(json.status) || 'messageId' in json || 'status' in asObject(json.task);
+    if (!isBareReply) return undefined;
+    return { result: json, problems: ['it is not the "result" of a JSON-RPC response'], quirks: [] };
+  }
   if (json.error) return { error: agentError('other', { code: 0, message: message ?? json.error }) };
 
   const problems: string[] = [];

@@ -1,5 +1,5 @@
 import { fieldOf } from '../json/faults.js';
-import { asObject, camelCase, isObject, type JsonObject } from '../json/values.js';
+import { asObject, asText, camelCase, isObject, type JsonObject } from '../json/values.js';
 import type { Content, Payload, Reply, SendOperation } from './types.js';
 
 const REPLY_TYPES: Reply['type'][] = ['task', 'message', 'statusUpdate', 'artifactUpdate'];
@@ -49,7 +49,7 @@ export const KIND_PAYLOAD: Payload = {
   }),
   loadValidator: () => import('../generated/reply-0.3.js'),
   frame(result) {
-    if (Object.values(KINDS).includes(String(result.kind))) return { value: result };
+    if (Object.values(KINDS).includes(asText(result.kind) ?? '')) return { value: result };
     const wrapper = wrapperOf(result);
     const type = intendedType(result);
     if (wrapper && !type) {
@@ -71,14 +71,18 @@ const PROTO_JSON: Pick<Payload, 'frame' | 'tolerates' | 'open'> = {
     const quirk = found.size > 0 ? { quirk: `${[...found][0]} is in snake_case` } : {};
     if (isBareTask) return { value: { task: result }, ...quirk };
     const type = intendedType(result);
+    if (isObject(result.message) && !intendedType(result.message))
+      return { value: {}, problem: 'the message has no messageId, role or parts' };
     if (wrapperOf(result) && !type) return { value: result, ...quirk };
     const problem = type
       ? `the ${type} is not wrapped: the result must be { "${type}": … }`
       : 'the result holds neither "task" nor "message"';
     return { value: {}, problem };
   },
-  tolerates: ({ kind, pointer, near }) =>
+  tolerates: ({ kind, pointer, near, found }) =>
     kind === 'null' ||
+    // An enum may be given by its number.
+    (Number.isInteger(found) && /\/(state|role)$/.test(pointer)) ||
     (kind === 'missing' && !near && !['id', 'status', 'state', 'artifact'].includes(fieldOf(pointer))),
   open(value) {
     const type = wrapperOf(value) ?? 'task';

@@ -1,7 +1,8 @@
 import { describeFault, type Fault, findFaults, type Validator } from '../json/faults.js';
 import { pathOf, patternOf } from '../json/pointer.js';
 import { asList, asObject, asText, isObject, type JsonObject } from '../json/values.js';
-import type { Departures, Dialect, Outcome, Reply, TaskState, Unwrapped } from './types.js';
+import { LIMITS } from '../limits.js';
+import type { Call, Departures, Dialect, Outcome, Reply, TaskState, Unwrapped } from './types.js';
 
 const MOST_PROBLEMS = 6;
 const MOST_FAULTS = 200;
@@ -104,15 +105,22 @@ function roleOf(message: unknown): string | undefined {
   return asText(asObject(message).role)?.toLowerCase().replace('role_', '');
 }
 
+const STATES_BY_NUMBER =
+  'unknown submitted working completed failed canceled input-required rejected auth-required'.split(' ');
+
 function stateOf(state: unknown): TaskState {
-  const name = (asText(state) ?? '').toLowerCase().replace('task_state_', '').replace('_', '-').replace('lled', 'led');
+  const name = (typeof state === 'number' ? (STATES_BY_NUMBER[state] ?? '') : (asText(state) ?? ''))
+    .toLowerCase()
+    .replace('task_state_', '')
+    .replace('_', '-')
+    .replace('lled', 'led');
   return (name === '' || name === 'unspecified' ? 'unknown' : name) as TaskState;
 }
 
 /** The text and data parts of a message or an artifact. */
 function textOf(holder: unknown): string {
   if (!isObject(holder)) return '';
-  return asList(holder.parts ?? holder.content)
+  const text = asList(holder.parts ?? holder.content)
     .map(asObject)
     .map((part) => {
       const data = part.kind === undefined && 'content' in holder ? asObject(part.data).data : part.data;
@@ -120,6 +128,8 @@ function textOf(holder: unknown): string {
     })
     .filter(Boolean)
     .join('\n');
+  // By way of a buffer, since a slice would keep the whole string alive.
+  return text.length > LIMITS.answerLength ? Buffer.from(text.slice(0, LIMITS.answerLength)).toString() : text;
 }
 
 export function isRunning(state: TaskState | undefined): boolean {
@@ -134,4 +144,8 @@ export function isOpen(state: TaskState | undefined): boolean {
 /** A message, or a task that is completed, needs input or was rejected. */
 export function isAnswer(reply: Reply): boolean {
   return reply.type === 'message' || ['completed', 'input-required', 'rejected'].includes(reply.state ?? '');
+}
+
+export function replyOf({ outcome }: Call): Reply | undefined {
+  return outcome.kind === 'reply' ? outcome.reply : undefined;
 }

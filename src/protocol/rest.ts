@@ -36,12 +36,17 @@ function unwrap(json: unknown, response: Response): Unwrapped | undefined {
   const { code, message, detail, details, data } = isStatusShaped ? asObject(json.error) : json;
   // An error inside a stream comes under HTTP 200, and names its status itself.
   const status = isSuccess(response) && isStatusShaped && typeof code === 'number' ? code : response.status;
-  const sent = { code: status, message: message ?? detail ?? json.error, data: details ?? data };
+  const sent = {
+    code: status,
+    message: message ?? detail ?? json.error,
+    data: details ?? data ?? (asText(detail) ? undefined : detail),
+  };
   const error = agentError(nameOfJsonRpcCode(code) ?? NAME_OF_STATUS[response.status] ?? 'other', {
     ...sent,
     reason: reasonInDetails(details),
   });
-  if (error.name === 'other' && response.status === 400 && asText(message)) error.name = 'invalid-params';
+  if (error.name === 'other' && [400, 422].includes(response.status) && (asText(message) || detail))
+    error.name = 'invalid-params';
   return error.name === 'other' && !isSuccess(response) ? undefined : { error: { ...error, isStatusShaped } };
 }
 

@@ -17,6 +17,7 @@ export class StreamReader {
     firstEventMs: undefined,
     lastEventMs: undefined,
     taskId: undefined,
+    isTaskOpen: true,
     latest: undefined,
     finished: false,
     error: undefined,
@@ -42,6 +43,9 @@ export class StreamReader {
     const { trace } = this;
     const unwrapped = this.dialect.unwrap(jsonOrNothing(data), STREAM_RESPONSE, this.request);
     const outcome = unwrapped && 'result' in unwrapped ? readReply(this.dialect, this.validate, unwrapped) : undefined;
+    // Even a faulty event says what there is to cancel.
+    if (outcome?.reply?.type !== 'message') trace.taskId ??= outcome?.reply?.taskId;
+    if (outcome?.reply?.state) trace.isTaskOpen = isOpen(outcome.reply.state);
     // A client may read on past an event that we refuse.
     this.#keep(outcome?.departures ?? { shape: 'absent', faults: [] }, outcome?.reply?.type);
     if (trace.error || trace.problems.length > 0) return true;
@@ -70,7 +74,6 @@ export class StreamReader {
       return isFirst;
     }
 
-    trace.taskId ??= event.taskId;
     this.#contextId ??= event.contextId;
     if (event.taskId && event.taskId !== trace.taskId)
       return this.#refuse(['it names another task than the first event']);

@@ -150,6 +150,8 @@ export interface StreamTrace {
   firstEventMs: number | undefined;
   lastEventMs: number | undefined;
   taskId: string | undefined;
+  /** No event has shown the task in a final state. */
+  isTaskOpen: boolean;
   /** The last event that carried a state or was a message. */
   latest: Reply | undefined;
   /** The agent's turn is over: a final or interrupted state, or a message. */

@@ -3,7 +3,7 @@ import type { Exchange } from '../net/exchange.js';
 import type { Severity } from '../report/types.js';
 import { sentences } from '../text/phrases.js';
 import { adviceFor } from './advice.js';
-import { readProblem, requestedHeaders, trialProblem } from './cors.js';
+import { leansOnWildcard, readProblem, requestedHeaders, trialProblem } from './cors.js';
 import { wasReached } from './endpoint/calls.js';
 import { cardRule, type Hit, hitIf, type Rule } from './rule.js';
 
@@ -70,7 +70,15 @@ export const browserRules: Rule[] = [
         { trial: cardTrial, goal: 'fetch the card with A2A-Version, as 1.0 clients do' },
       ].flatMap(({ trial, goal }): Hit[] => {
         const found = trial && trialProblem(trial, browser.origin);
-        if (!found || !trial.preflight) return [];
+        if (!trial?.preflight) return [];
+        if (!found) {
+          return hitIf(leansOnWildcard(trial.preflight), () => ({
+            message:
+              'Access-Control-Allow-Headers: * does not cover authorization by the Fetch standard, though Chromium accepts it',
+            fix: 'List authorization by name.',
+            severity: 'info',
+          }));
+        }
         const headers = requestedHeaders(trial.preflight).join(', ');
         return [
           {

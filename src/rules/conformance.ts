@@ -1,9 +1,8 @@
-import { replyOf } from '../gather/attempt.js';
 import type { ConformanceCheck } from '../gather/conformance.js';
 import type { Probe } from '../gather/evidence.js';
 import { asList, asObject } from '../json/values.js';
 import { jsonRpcCodeOf, reasonOf } from '../protocol/errors.js';
-import { isAnswer } from '../protocol/reply.js';
+import { isAnswer, replyOf } from '../protocol/reply.js';
 import type { AgentError, Call, ErrorName } from '../protocol/types.js';
 import { listOf, quote } from '../text/phrases.js';
 import { about, describeCall } from './endpoint/calls.js';

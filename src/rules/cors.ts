@@ -28,7 +28,6 @@ export function preflightProblem(preflight: Exchange, origin: string): string | 
   if (!methods.includes(method) && !methods.includes('*')) return `Access-Control-Allow-Methods lacks ${method}`;
 
   const allowed = listed('access-control-allow-headers').map((name) => name.toLowerCase());
-  // The standard leaves Authorization out of the wildcard, but Chromium lets it through.
   const missing = allowed.includes('*') ? [] : requestedHeaders(preflight).filter((name) => !allowed.includes(name));
   return missing.length > 0 ? `Access-Control-Allow-Headers lacks ${listOf(missing)}` : undefined;
 }
@@ -46,4 +45,12 @@ export function trialProblem(
   if (early) return { problem: `the preflight fails: ${early}`, exchange: preflight };
   const late = actual.response && readProblem(actual, origin);
   return late ? { problem: `the answer is unreadable: ${late}`, exchange: actual } : undefined;
+}
+
+/** The Fetch standard leaves Authorization out of the wildcard, though Chromium does not enforce that yet. */
+export function leansOnWildcard(preflight: Exchange): boolean {
+  const allowed = preflight.response?.headers['access-control-allow-headers'] ?? '';
+  return (
+    requestedHeaders(preflight).includes('authorization') && allowed.includes('*') && !/authorization/i.test(allowed)
+  );
 }

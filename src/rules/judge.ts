@@ -68,7 +68,9 @@ function withoutSymptoms(hits: Raised[]): Raised[] {
   for (const hit of hits) {
     for (const id of hit.rule.supersedes ?? []) explained.set(id, (explained.get(id) ?? new Set()).add(hit.interface));
   }
+  const isBroken = hits.some(({ verdict }) => verdict === 'broken');
   return hits.filter((hit) => {
+    if (hit.isConsequence && isBroken) return false;
     const places = explained.get(hit.rule.id);
     return !places || (hit.interface !== undefined && !places.has(hit.interface) && !places.has(undefined));
   });

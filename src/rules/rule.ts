@@ -27,6 +27,10 @@ export interface Hit {
   interface?: AgentInterface | undefined;
   /** The exchange that the finding's curl line repeats. */
   exchange?: Exchange | undefined;
+  /** The card's text at that place must not be shown. */
+  isSecret?: boolean;
+  /** It only follows from the agent being broken, and is dropped when another finding says that. */
+  isConsequence?: boolean;
   /** How many faults it stands for, when more than one. */
   count?: number;
   /** What `fix` does about it, with undefined for each part that has no one right answer. */

@@ -34,7 +34,7 @@ const URL_PASSWORD = /:\/\/[^\s/:@?#"]*:([^\s/?#"]+)(?=@)/g;
 const QUERY_VALUE =
   /[?&#]((?:[\w.-]{0,40}(?:token|secret|passw(?:or)?d|credentials?|signature|(?:api|access|secret|private|auth|[_-])key))|key|sig|auth|authorization|jwt|pass|pwd|session_?id|code)=([^\s&#"'<>\\]+)/gi;
 const ASSIGNMENT =
-  /(?<![\w?&#-])([\w-]{0,40}(?:passw(?:or)?d|passphrase|secret|key|token|credentials?|authorization))["'\\]{0,2} ?[:=] ?["'\\]{0,2}(?:(?:bearer|basic) )?([^\s"'`\\&,;]+)/gi;
+  /(?<![\w?&#-])([\w-]{0,40}(?:passw(?:or)?d|passphrase|secret|key|token|credentials?|authorization))["'\\]{0,2}\s{0,40}[:=]\s{0,40}["'\\]{0,2}(?:(?:bearer|basic) )?((?<=[^\\]"(?:bearer |basic )?)[^\s"]+(?=")|[^\s"'`\\&,;]+)/gi;
 const BEARER = /\bBearer ([\w.~+/=-]{16,})/g;
 
 const PASSWORD_NAME = /(?:passw(?:or)?d|passphrase)$|^p(?:ass|wd)$/;
@@ -75,6 +75,14 @@ export function maskSecrets(text: string): string {
     copied = Math.max(copied, end);
   }
   return masked + text.slice(copied);
+}
+
+/** The values that `maskSecrets` hides in a URL's query, decoded. */
+export function secretQueryValues(url: string): string[] {
+  if (!url.includes('=')) return [];
+  return candidates(url).flatMap(({ value }) =>
+    PLACEHOLDER.test(value) ? [] : (new URLSearchParams(`v=${value}`).get('v') ?? []),
+  );
 }
 
 function candidates(text: string): Candidate[] {
@@ -121,7 +129,8 @@ function bearerToken([, value = '']: RegExpExecArray) {
 }
 
 function kindByName(fieldName: string, value: string): string | undefined {
-  const name = fieldName.toLowerCase().replace(/[_.-]/g, '');
+  if (fieldName === 'd' && /^[\w-]{40,}$/.test(value) && looksRandom(value)) return 'private key';
+  const name = fieldName.slice(-60).toLowerCase().replace(/[_.-]/g, '');
   const isPassword = PASSWORD_NAME.test(name);
   if (!isPassword && !KEY_NAME.test(name)) return undefined;
   if (/[^!-~]/.test(value) || PLACEHOLDER.test(value) || PUBLIC_VALUE.test(value) || JWT_IO_SAMPLE.test(value)) {
@@ -139,7 +148,7 @@ function looksLikePassword(value: string): boolean {
 }
 
 /** Random text keeps switching between digits, capitals and small letters; names made of words seldom do. */
-function looksRandom(value: string): boolean {
+export function looksRandom(value: string): boolean {
   if (value.length < 12) return false;
   const sample = value.slice(0, 128).replace(/oauth2|x402|a2a|base64|ed25519|(?:sha|[ehr]s)256/gi, '');
   const switches = sample.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z](?![a-z]{2}))/g)?.length ?? 0;

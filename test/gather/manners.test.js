@@ -108,3 +108,21 @@ test('--skills gives a result for each skill', async () => {
     ['hours', 'not-tested'],
   ]);
 });
+
+test.each([
+  [
+    'a stream whose first event is faulty',
+    { ...capable({ streaming: true }), stream: ({ stream, task }) => stream([task('working', '', { contextId: 5 })]) },
+  ],
+  [
+    'a stream that ends in a message',
+    {
+      ...capable({ streaming: true }),
+      stream: ({ stream, task, message }) => stream([task('working'), message('Hi')]),
+    },
+  ],
+])('the task of %s is cancelled', async (_name, options) => {
+  const agent = await start(options);
+  await scan(agent.origin);
+  expect(count(agent, 'cancel')).toBe(1);
+});

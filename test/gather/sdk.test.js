@@ -155,7 +155,7 @@ describe.each(['0.3', '1'])('gRPC on SDK %s', (sdk) => {
     });
     expect((await scan(origin)).findings[0]).toMatchObject({
       rule: 'reply-invalid',
-      message: expect.stringContaining('16 MiB'),
+      message: expect.stringContaining('4 MiB'),
     });
   });
 });

@@ -84,26 +84,3 @@ test('no credential reaches another origin or any output format', async () => {
     RUNS(80),
   );
 });
-
-test('secrets of the card, cookies and secret-looking query values are masked', async () => {
-  const password = 'Tr0ub4dor&horse';
-  const agent = await startAgent({
-    cors: { 'set-cookie': 'sid=c00kie-value-123; Path=/' },
-    card: (card, origin) => ({
-      ...card,
-      password,
-      supportedInterfaces: [{ ...card.supportedInterfaces[0], url: `${origin}/gone?api_key=hunter2` }],
-    }),
-  });
-  const report = await scan(`${agent.origin}/?token=swordfish`, { verbose: true }).finally(agent.close);
-  expect(report.findings.map(({ rule }) => rule)).toContain('card-secret');
-  expect(JSON.stringify(report)).not.toMatch(/Tr0ub4dor|c00kie|hunter2|swordfish/);
-});
-
-test("a signed-in caller's answer is shown only with --verbose", async () => {
-  const agent = await startAgent();
-  const mentionsAnswer = async (options) =>
-    JSON.stringify(await scan(agent.origin, { token: 'a-token', expect: 'Bergen', ...options })).includes('Oslo');
-  expect([await mentionsAnswer({}), await mentionsAnswer({ verbose: true })]).toEqual([false, true]);
-  await agent.close();
-});

@@ -10,14 +10,16 @@ export const bindingRule = interfaceRule({
   summary: 'No client knows the binding',
   explanation:
     'The standard bindings are spelt JSONRPC, HTTP+JSON and GRPC, and a custom one is named by a URI. A client skips any other entry, so with no other usable interface the agent is broken. We still call what was meant.',
-  check(entry, _evidence, card) {
+  check(entry, { probes }, card) {
     const { naming, declaredBinding = '', binding, pointers } = entry;
     if (naming !== 'unknown') return undefined;
+    const diagnosis = probes.find((probe) => probe.interface === entry)?.diagnosis;
+    const served = diagnosis?.cause === 'binding' ? diagnosis.dialect.binding : binding;
     return {
       message: `The binding ${quote(declaredBinding, 40)} is not one that clients know`,
       detail: 'They skip this interface.',
-      fix: binding
-        ? `Write "${binding}", if that is what the server speaks.`
+      fix: served
+        ? `Write "${served}", if that is what the server speaks.`
         : 'Write "JSONRPC", "HTTP+JSON" or "GRPC", or name a custom binding by a URI.',
       pointer: pointers.binding,
       repairs: () => [bindingRepair(entry, card)],

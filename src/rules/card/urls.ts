@@ -182,7 +182,7 @@ export const urlRules: Rule[] = [
           : ['not-found', 'html', 'foreign', 'server-error'].includes(outcome?.kind ?? '');
       if (probes.length > 0 && !fails) return undefined;
       const fixes: Record<string, string> = {
-        'one REST operation': `Publish the base URL, ${quote(address.href.replace(/\/message:\w+$/, ''))}, with the binding "HTTP+JSON".`,
+        'one REST operation': `Publish the base URL, ${quote(address.href.replace(/(\/v1)?\/message:\w+$/, entry.version === '1.0' ? '$1' : ''))}, with the binding "HTTP+JSON".`,
         'on a static host': 'A static host cannot run an agent. Publish the URL of a server that answers A2A messages.',
       };
       return {

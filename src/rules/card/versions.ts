@@ -63,7 +63,7 @@ export const versionRules: Rule[] = [
     explanation:
       '1.0 lists endpoints in supportedInterfaces; earlier versions have a top-level url. When the label and the shape disagree, clients pick different dialects or find no endpoint.',
     check({ shape, value }) {
-      const declared = quote(String(value.protocolVersion), 20);
+      const declared = quote(asText(value.protocolVersion) ?? shape.declared ?? '', 20);
       if (shape.declared === '1.0' && !shape.modern) {
         const entry = `{ "url": ${quote(asText(value.url) ?? 'https://…')}, "protocolBinding": "JSONRPC", "protocolVersion": "1.0" }`;
         return [

@@ -5,6 +5,7 @@ import { LIMITS, mebibytes } from '../../limits.js';
 import { clip, listOf, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
 import type { Rule } from '../rule.js';
+import { describeResponse } from '../endpoint/calls.js';
 import { whenFound } from './reach.js';
 
 const PUBLISH = 'If this is an agent, publish its card at /.well-known/agent-card.json.';
@@ -64,6 +65,8 @@ export const contentRules: Rule[] = [
           detail: sentences(
             `Tried ${listOf(paths)}.`,
             discovery?.isCatchAll && 'Every path gets the same answer.',
+            exchange?.response?.status === 400 &&
+              `The server refuses the request itself: ${describeResponse(exchange)}.`,
             aboutSite(evidence),
           ),
           fix: site?.hasAgent ? mount : sentences(PUBLISH, adviceFor('card-missing', exchange)),
@@ -109,8 +112,8 @@ export const contentRules: Rule[] = [
     check: whenFound('foreign', ({ format }, lookup, evidence) => ({
       message: `${lookup ? new URL(lookup.url).pathname : 'This'} is not an A2A card: it is ${format}`,
       detail: aboutSite(evidence),
-      fix: format.includes('"agentCard"')
-        ? 'Publish the value of "agentCard" itself.'
+      fix: /card inside|encoded twice/.test(format)
+        ? 'Publish the card itself, as one JSON object.'
         : 'For A2A clients, publish a card with name, description, version, supportedInterfaces (or url, before 1.0), capabilities, defaultInputModes, defaultOutputModes and skills.',
     })),
   },

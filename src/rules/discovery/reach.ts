@@ -22,7 +22,7 @@ export const FIX_BY_LAYER: Record<FailureLayer, string> = {
   target: 'Put one domain or URL on the line, or start it with # to make it a comment.',
   dns: 'Check the spelling of the name, and that it has a public DNS record.',
   guard:
-    'Lead to a public address. To scan a private one, name it on the command line, or add --allow-private to a list.',
+    'Lead to a public address. A private one is scanned only when it is named on the command line, or with --allow-private.',
   proxy: 'Check the proxy variables, or list the host in NO_PROXY.',
   connect: 'Check that the server is running, on this port, and that no firewall is in the way.',
   tls: 'Serve TLS 1.2 or later on this port, or use http:// for a local server.',

@@ -2,7 +2,7 @@ import type { CheckedCard } from '../../card/validate.js';
 import type { Evidence, Probe } from '../../gather/evidence.js';
 import { jsonOrNothing } from '../../json/parse.js';
 import { asObject, asText } from '../../json/values.js';
-import type { Exchange } from '../../net/exchange.js';
+import { type Exchange, isSuccess } from '../../net/exchange.js';
 import type { AgentError, Call, Outcome } from '../../protocol/types.js';
 import { gist } from '../../text/html.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
@@ -57,16 +57,18 @@ export function about({ interface: entry, attempt }: Probe, hit: Hit): Hit {
 
 /** The agent's own server answered in its declared dialect. */
 export function wasReached({ attempt: { first }, diagnosis }: Probe, { level }: Pick<Evidence, 'level'>): boolean {
-  return level === 'ping' ? first.outcome.kind === 'error' && !diagnosis : first.outcome.kind === 'reply';
+  return first.outcome.kind === 'reply' || (level === 'ping' && first.outcome.kind === 'error' && !diagnosis);
 }
 
 export function errorOf(outcome: Outcome): AgentError | undefined {
   return outcome.kind === 'error' ? outcome.error : undefined;
 }
 
-/** The error of a real message or its polls. Any error in answer to a ping only shows that the server is alive. */
-export function sendError({ outcome, evidence, probe }: Case): AgentError | undefined {
-  return evidence.level === 'ping' || probe.attempt.lost === 'always' ? undefined : errorOf(outcome);
+/** The error of a send or its polls. Where no message may be sent, only a missing send method or a 5xx counts. */
+export function sendError({ outcome, exchange, evidence, probe: { attempt } }: Case): AgentError | undefined {
+  const error = attempt.isPing || attempt.lost === 'always' ? undefined : errorOf(outcome);
+  const isOutage = error?.name === 'no-method' || (exchange.response?.status ?? 0) >= 500;
+  return evidence.level !== 'ping' || isOutage ? error : undefined;
 }
 
 export function describeError({ code, message, data }: AgentError): string {
@@ -75,7 +77,9 @@ export function describeError({ code, message, data }: AgentError): string {
 }
 
 /** `HTTP 500, "what the body says"`. */
-export function describeResponse({ response }: Exchange): string {
+export function describeResponse({ response, credentials }: Exchange): string {
+  // An error's words are needed to act on it; anything else that a signed-in caller got may be private.
+  if (credentials === 'sent' && isSuccess(response) && !response.grpcStatus) return `HTTP ${response.status}`;
   if (response?.grpcStatus) return `gRPC status ${response.grpcStatus.code}, ${quote(response.grpcStatus.message)}`;
   const preview = response?.preview ?? '';
   const { error, message, detail } = asObject(jsonOrNothing(preview));

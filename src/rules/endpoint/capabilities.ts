@@ -2,6 +2,7 @@ import { skillLabel } from '../../card/card.js';
 import type { SkillTrial } from '../../gather/evidence.js';
 import { paymentChallenge } from '../../protocol/payment.js';
 import { isAnswer, isRunning } from '../../protocol/reply.js';
+import type { Call } from '../../protocol/types.js';
 import type { SkillSummary } from '../../report/types.js';
 import { quote } from '../../text/phrases.js';
 import { cardRule, hitIf, type Rule } from '../rule.js';
@@ -29,6 +30,15 @@ export function skillResult(trial: SkillTrial): NonNullable<SkillSummary['result
   };
 }
 
+/** A router's refusal, which mentions neither the task nor its settings. */
+function hasNoRoute({ outcome, exchange }: Call): boolean {
+  const { status = 0, preview = '' } = exchange.response ?? {};
+  return (
+    (outcome.kind === 'not-found' || (outcome.kind === 'foreign' && status >= 400)) &&
+    !/\b(task|config\w*)\b/i.test(preview)
+  );
+}
+
 export const capabilityRules: Rule[] = [
   cardRule({
     id: 'push-broken',
@@ -43,7 +53,8 @@ export const capabilityRules: Rule[] = [
       if (!probe?.push || !wasReached(probe, evidence)) return { notTested: 'the agent was not reached' };
       const { push } = probe;
       const name = errorOf(push.outcome)?.name;
-      const isRefused = name === 'push-unsupported' || name === 'unsupported' || name === 'no-method';
+      const isRefused =
+        name === 'push-unsupported' || name === 'unsupported' || name === 'no-method' || hasNoRoute(push);
       if (!isRefused && !name && push.outcome.kind !== 'result')
         return { notTested: `the check got ${describeCall(push)}` };
       return hitIf(isRefused, () =>
@@ -72,6 +83,7 @@ export const capabilityRules: Rule[] = [
           fix: 'Make the skill handle its own example, or correct the example: other agents copy it.',
           pointer: `${trial.skill.pointer}/examples`,
           subjects: [skillLabel(trial.skill)],
+          isConsequence: trials.every((one) => one.status !== 'answered'),
           exchange: 'attempt' in trial ? trial.attempt.first.exchange : undefined,
         })),
       );

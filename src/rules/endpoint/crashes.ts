@@ -1,3 +1,5 @@
+import type { AgentError } from '../../protocol/types.js';
+
 const INTERNALS: [kind: string, RegExp][] = [
   ['a stack trace', /Traceback \(most recent call last\)|File \\?"[^"]{1,200}\.py\\?", line \d/],
   [
@@ -16,11 +18,30 @@ export function leakedInternals(text: string): string | undefined {
   return INTERNALS.find(([, pattern]) => pattern.test(start))?.[0];
 }
 
-const BACKEND_FAULT =
-  /\b(api[ _-]?key|quota|billing|credit balance|rate[ _-]?limit|RESOURCE_EXHAUSTED|overloaded|litellm|(model|deployment)\b.{0,60}\b(not found|does not exist|unavailable|not available|deprecated|error|failed)|(LLM|OpenAI|Anthropic|Gemini|provider|upstream|backend)\b.{0,30}\b(error|fail|unavailable)|Error code: [45]\d\d)/i;
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 
-const CRASH =
-  /agent execution (error|failed)|^(an? )?(internal|unexpected|unknown)( server)? error|internal server error|unhandled|\bexception\b|service unavailable|connection (error|refused|reset|failed|timed out)|(could not|cannot|failed to|unable to) connect|fetch failed|socket hang up|request timed out|has no attribute|cannot read propert|is not a function|is not defined|^(the )?(task |agent )?(failed|error)\.?$/i;
+// A noun alone is not enough: an agent may well be about billing or API keys.
+const BACKEND_FAULT = anyOf(
+  /\b(invalid|incorrect|missing|expired|no)\b.{0,20}(api[ _-]?key|credentials)/,
+  /(api[ _-]?key|credentials)\b.{0,30}\b(invalid|incorrect|missing|expired|not (set|found|valid|configured))/,
+  /(exceed|exhaust|insufficient|out of).{0,30}(quota|credit)|(quota|credit balance).{0,30}(exceed|exhaust|too low)/,
+  /rate[ _-]?limit(ed|\w*.{0,20}(exceed|reach|error))|RESOURCE_EXHAUSTED|\boverloaded|litellm/,
+  /\b(model|deployment)\b.{0,60}\b(not found|does not exist|unavailable|not available|deprecated|error|failed)/,
+  /\b(LLM|OpenAI|Anthropic|Gemini|provider|upstream|backend)\b.{0,30}\b(error|fail|unavailable)/,
+  /(error|status) code:? [45]\d\d|\b(401 Unauthorized|403 Forbidden|429 Too Many|50\d (Internal|Bad|Service|Gateway))/,
+);
+
+const CRASH = anyOf(
+  /agent execution (error|failed)|^(an? )?(internal|unexpected|unknown)( server)? error|internal server error/,
+  /an? (\w+ )?error (has )?occurred|something went wrong|service unavailable|^(the )?(task |agent |server )?(failed|error)\.?$/,
+  /unhandled (exception|error|rejection)|\bexception:/,
+  /connection (attempts? )?(error|refused|reset|failed|timed? ?out)|(could not|cannot|failed to|unable to) connect/,
+  /fetch failed|socket hang up|(request|read) timed? ?out/,
+  /has no attribute|NoneType|index out of range|cannot read propert|is not a function|^\w+ is not defined$|name '\w+' is not defined/,
+);
+
+const OBJECTION =
+  /\b(please|provide|specify|must|requir(es|ed)|expect(s|ed)|needs?|only|missing|not a valid|(unknown|unsupported|invalid) (skill|input|query|domain|format))\b/i;
 
 const ERROR_CLASS = /\b[A-Z]\w{1,40}(Error|Exception)\b|\bE(CONN\w+|NOTFOUND|TIMEDOUT)\b/;
 
@@ -30,6 +51,22 @@ export function isCrash(reason: string): boolean {
   return (
     leakedInternals(start) !== undefined || [BACKEND_FAULT, CRASH, ERROR_CLASS].some((pattern) => pattern.test(start))
   );
+}
+
+/** Whether a text asks for other input. */
+export function isObjection(words: string): boolean {
+  return OBJECTION.test(words.slice(0, 2000)) && !isCrash(words);
+}
+
+/** Whose fault an error is: the server's own, the framing of the request, our input, or none of these. */
+export function blameOf({ name, code, message }: AgentError): 'server' | 'request' | 'input' | undefined {
+  if (name === 'no-method' || name === 'version') return undefined;
+  if (code === -32603 || (code >= 500 && code < 600)) return 'server';
+  if (name === 'parse') return 'request';
+  if (name === 'invalid-request') return isObjection(message) && !/json|body/i.test(message) ? 'input' : 'request';
+  if (name === 'other') return isObjection(message) ? 'input' : 'server';
+  if (name === 'unsupported') return isCrash(message) ? 'server' : 'input';
+  return ['invalid-params', 'content-type', 'extension-required'].includes(name) ? 'input' : 'server';
 }
 
 export function knownCrashFix(words: string): string | undefined {

@@ -1,4 +1,5 @@
 import { isSuccess, mediaType } from '../../net/exchange.js';
+import { isAnswer } from '../../protocol/reply.js';
 import type { AgentError } from '../../protocol/types.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
@@ -13,7 +14,7 @@ import {
   errorOf,
   sendError,
 } from './calls.js';
-import { isCrash, knownCrashFix } from './crashes.js';
+import { blameOf, knownCrashFix } from './crashes.js';
 
 const SYMPTOMS = [
   'endpoint-not-found',
@@ -34,14 +35,11 @@ function claimsToHaveGot03({ name, message }: AgentError): boolean {
   );
 }
 
-/** An error that is the server's own fault rather than a refusal of our input. */
-export function isServerFault(error: AgentError): boolean {
-  return (
-    ['internal', 'invalid-agent-response', 'other', 'task-not-found', 'not-cancelable', 'no-extended-card'].includes(
-      error.name,
-    ) ||
-    (error.name === 'unsupported' && isCrash(error.message))
-  );
+/** An agent that takes one message at a time may turn our send away while it serves our stream. */
+function wasBusy({ exchange, outcome, probe: { stream } }: Case): boolean {
+  const isBusy = exchange.response?.status === 503 || /\bbusy\b/i.test(errorOf(outcome)?.message ?? '');
+  const latest = stream?.outcome.kind === 'stream' ? stream.outcome.trace.latest : undefined;
+  return isBusy && latest !== undefined && isAnswer(latest);
 }
 
 function wrongVersion({ outcome, probe }: Case) {
@@ -57,7 +55,7 @@ function wrongVersion({ outcome, probe }: Case) {
         ? `Declare "protocolVersion": "${version}" for this interface`
         : 'List this URL in supportedInterfaces with "protocolVersion": "1.0" in place of the top-level url';
     return {
-      message: `The card says A2A ${clip(declared, 20)}, but the server speaks ${version}: it has ${method}, not ${dialect.label('send')}`,
+      message: `The card ${entry.declaredVersion ? 'says' : 'is read as'} A2A ${clip(declared, 20)}, but the server speaks ${version}: it has ${method}, not ${dialect.label('send')}`,
       detail:
         version === '0.1' ? 'No current client can send a 0.1 message.' : 'Clients that trust the card are refused.',
       fix:
@@ -92,7 +90,7 @@ export const protocolRules: Rule[] = [
     explanation: 'The card points at an MCP server, a plain REST API, or a JSON-RPC server without the send method.',
     supersedes: ['endpoint-not-found', 'endpoint-error', 'probe-refused', 'request-rejected', 'task-failed'],
     check(subject) {
-      const { outcome, exchange, probe } = subject;
+      const { outcome, exchange, probe, evidence } = subject;
       if (probe.diagnosis?.cause === 'mcp') {
         return {
           message: 'The endpoint is an MCP server, not an A2A agent',
@@ -102,7 +100,17 @@ export const protocolRules: Rule[] = [
       }
       const lacksMethod = sendError(subject)?.name === 'no-method';
       const isElsewhere = outcome.kind === 'error' && cure(probe);
-      if (outcome.kind !== 'foreign' && !lacksMethod && !isElsewhere) return undefined;
+      // A send with no message may get any kind of refusal from a good agent.
+      const refusesInput =
+        probe.diagnosis?.cause === 'input' ||
+        (evidence.level === 'ping' && !cure(probe) && [400, 422].includes(exchange.response?.status ?? 0));
+      const isForeign =
+        (outcome.kind === 'foreign' && !refusesInput) ||
+        (outcome.kind === 'invalid' &&
+          evidence.level === 'ping' &&
+          probe.dialect.binding !== 'JSONRPC' &&
+          !outcome.reply);
+      if (!isForeign && !lacksMethod && !isElsewhere) return undefined;
       const isStream = isSuccess(exchange.response) && mediaType(exchange.response) === 'text/event-stream';
       return {
         message: lacksMethod
@@ -112,7 +120,9 @@ export const protocolRules: Rule[] = [
           probe.diagnosis?.cause === 'catch-all'
             ? 'A made-up path gets the same, so a catch-all route is answering.'
             : undefined,
-        fix: `Publish the URL of an A2A server, or implement ${probe.dialect.label('send')} here with an official SDK.`,
+        fix: isStream
+          ? `Answer ${probe.dialect.label('send')} with one JSON document; only ${probe.dialect.label('stream')} streams.`
+          : `Publish the URL of an A2A server, or implement ${probe.dialect.label('send')} here with an official SDK.`,
         ...cure(probe),
       };
     },
@@ -129,7 +139,15 @@ export const protocolRules: Rule[] = [
     check(subject) {
       const { outcome, exchange } = subject;
       const error = sendError(subject);
-      if (outcome.kind !== 'server-error' && !(error && isServerFault(error))) return undefined;
+      if (outcome.kind !== 'server-error' && !(error && blameOf(error) === 'server')) return undefined;
+      if (wasBusy(subject)) {
+        return {
+          message: `The agent was busy with our stream, and turned the plain send away: ${describeCall(subject)}`,
+          fix: 'Queue messages that arrive together.',
+          severity: 'warning',
+          verdict: 'unverified',
+        };
+      }
       const isGateway = outcome.kind === 'server-error' && (exchange.response?.status ?? 0) > 501;
       return {
         message: `The server fails: ${describeCall(subject)}`,
@@ -155,7 +173,8 @@ export const protocolRules: Rule[] = [
     check(subject) {
       const error = sendError(subject);
       return (
-        (error?.name === 'parse' || error?.name === 'invalid-request') && {
+        error !== undefined &&
+        blameOf(error) === 'request' && {
           message: `The server calls a valid request malformed: ${describeError(error)}`,
           fix: sentences(
             'Make sure that the JSON body reaches the A2A handler, and require no field that the spec leaves optional.',
@@ -217,6 +236,7 @@ export const protocolRules: Rule[] = [
       const error = sendError(subject);
       return (
         error?.name === 'extension-required' &&
+        blameOf(error) === 'input' &&
         subject.card.requiredExtensions.length === 0 && {
           message: `The server requires an extension that the card does not: ${describeError(error)}`,
           fix: 'List it in capabilities.extensions with "required": true, or stop requiring it.',

@@ -1,28 +1,26 @@
-import { replyOf } from '../../gather/attempt.js';
 import { paymentChallenge } from '../../protocol/payment.js';
-import { isAnswer, isRunning } from '../../protocol/reply.js';
+import { isAnswer, isRunning, replyOf } from '../../protocol/reply.js';
 import { duration, listOf, quote, sentences } from '../../text/phrases.js';
 import { cardRule, hitIf, type Rule } from '../rule.js';
-import {
-  about,
-  type Case,
-  callRule,
-  describeCall,
-  describeError,
-  isOwnInput,
-  mayShowAnswer,
-  sendError,
-} from './calls.js';
-import { isCrash, knownCrashFix, leakedInternals } from './crashes.js';
-import { isServerFault } from './protocol.js';
+import { about, type Case, callRule, describeCall, errorOf, isOwnInput, mayShowAnswer, sendError } from './calls.js';
+import { blameOf, isCrash, isObjection, knownCrashFix, leakedInternals } from './crashes.js';
 
-const INPUT_ERRORS = ['invalid-params', 'content-type'];
+/** How the server refused what we sent, if it did. */
+function refusal(subject: Case): string | undefined {
+  const error = sendError(subject);
+  return (error ? blameOf(error) === 'input' : subject.probe.diagnosis?.cause === 'input')
+    ? describeCall(subject)
+    : undefined;
+}
+
+const lacksExtension = (subject: Case) => sendError(subject)?.name === 'extension-required';
 
 /** The reason of a task that ended badly, which may be empty. */
 function failureReason(subject: Case): string | undefined {
   const reply = replyOf(subject);
   if ((reply?.state !== 'failed' && reply?.state !== 'canceled') || paymentChallenge(subject)) return undefined;
-  return (reply.statusText || reply.text).trim();
+  // Other text is often only progress, such as "Working on it".
+  return (reply.statusText || (isCrash(reply.text) || isObjection(reply.text) ? reply.text : '')).trim();
 }
 
 /** What the agent says, once it is reached. */
@@ -41,7 +39,7 @@ export const replyRules: Rule[] = [
       evidence.level !== 'ping' && {
         message: `The reply is not valid A2A ${probe.dialect.version}: ${outcome.problems.join('; ')}`,
         detail: 'An official client of that version fails on it.',
-        fix: outcome.problems[0]?.startsWith('it is larger')
+        fix: /^it (is larger|holds more)/.test(outcome.problems[0] ?? '')
           ? 'Return large results as a file URL.'
           : `Correct the reply at ${outcome.problems.length > 1 ? 'these places' : 'that place'}, or build it with the types of an official SDK.`,
       },
@@ -84,26 +82,20 @@ export const replyRules: Rule[] = [
     explanation:
       'A live A2A server refuses the default input, or fails the task with a reason of its own, as a narrow agent does. That is no fault, but it proves nothing: send input that the agent understands.',
     check(subject) {
-      const error = sendError(subject);
-      const isOwn = isOwnInput(subject.evidence);
+      const isOwn = isOwnInput(subject.evidence) && !lacksExtension(subject);
+      const refused = refusal(subject);
       const reason = failureReason(subject);
-      const refuses =
-        error &&
-        !isServerFault(error) &&
-        !['no-method', 'parse', 'invalid-request'].includes(error.name) &&
-        !(isOwn && INPUT_ERRORS.includes(error.name));
-      if (!refuses && (!reason || isOwn || isCrash(reason))) return undefined;
+      if (isOwn || (!refused && (!reason || isCrash(reason)))) return undefined;
       const example = subject.card.skills.find((skill) => skill.example)?.example;
       return {
-        message: `The agent ${error ? `refuses our message: ${describeError(error)}` : `cannot use our greeting: ${quote(reason ?? '', 200)}`}`,
+        message: `The agent ${refused ? `refuses our message: ${refused}` : `cannot use our greeting: ${quote(reason ?? '', 200)}`}`,
         detail: 'It is alive and speaks A2A, but has not shown that it can answer.',
-        fix:
-          error?.name === 'extension-required'
-            ? `It needs ${listOf(subject.card.requiredExtensions.slice(0, 3).map((uri) => quote(uri)))}. Pass what that asks for with --header, --message or --data.`
-            : sentences(
-                'Scan again with input that it understands, in --message or --data.',
-                example && `The card suggests ${quote(example, 100)}.`,
-              ),
+        fix: lacksExtension(subject)
+          ? `It needs ${listOf(subject.card.requiredExtensions.slice(0, 3).map((uri) => quote(uri)))}. Pass what that asks for with --header, --message or --data.`
+          : sentences(
+              'Scan again with input that it understands, in --message or --data.',
+              example && `The card suggests ${quote(example, 100)}.`,
+            ),
       };
     },
   }),
@@ -118,10 +110,10 @@ export const replyRules: Rule[] = [
       "The protocol works and the agent does not: the task fails with no reason, with a crash or a backend fault as its reason, or on input that you chose. Only the task's state counts, never the words of an answer.",
     check(subject) {
       const isOwn = isOwnInput(subject.evidence);
-      const error = sendError(subject);
+      const refused = refusal(subject);
       const checkInput = "Check that the agent takes this input, and look at the agent's log.";
-      if (error && isOwn && INPUT_ERRORS.includes(error.name)) {
-        return { message: `The agent refuses your input: ${describeError(error)}`, fix: checkInput };
+      if (refused && isOwn && !lacksExtension(subject)) {
+        return { message: `The agent refuses your input: ${refused}`, fix: checkInput };
       }
       const reason = failureReason(subject);
       if (reason === undefined || (reason !== '' && !isOwn && !isCrash(reason))) return undefined;
@@ -155,7 +147,13 @@ export const replyRules: Rule[] = [
       });
       const fix = "Check the agent's answer and the pattern.";
       if (answers.length === 0)
-        return [{ message: `There is no answer to match ${expect}`, fix: 'Get the agent to answer first.' }];
+        return [
+          {
+            message: `There is no answer to match ${expect}`,
+            fix: 'Get the agent to answer first.',
+            isConsequence: true,
+          },
+        ];
       return answers
         .filter(({ text }) => text.search(expect) < 0)
         .map(({ probe, text }) => {
@@ -194,6 +192,13 @@ export const replyRules: Rule[] = [
     summary: 'The agent cannot find a task that it has just issued',
     explanation:
       'The caller can never get the result. The usual cause is an in-memory task store with several replicas. When only some lookups fail, the verdict stands.',
+    supersedes: [
+      'endpoint-not-found',
+      'endpoint-not-a2a',
+      'endpoint-is-html',
+      'endpoint-redirect',
+      'endpoint-wrong-version',
+    ],
     appliesTo: ({ probe }) => isRunning(replyOf(probe.attempt.first)?.state),
     check(subject) {
       const { lost } = subject.probe.attempt;
@@ -204,7 +209,7 @@ export const replyRules: Rule[] = [
               ? `The agent issues an unfinished task, and looking it up gives ${describeCall(subject)}`
               : 'The agent knows the task that it issued only on some lookups',
           detail: 'A caller that polls for the result gets an error.',
-          fix: 'Keep tasks in a store that all replicas share (in Python, DatabaseTaskStore), or finish the task before you answer.',
+          fix: `${lost === 'sometimes' || errorOf(subject.outcome)?.name === 'task-not-found' ? 'Keep tasks in a store that all replicas share (in Python, DatabaseTaskStore)' : `Implement ${subject.probe.dialect.label('getTask')}`}, or finish the task before you answer.`,
           verdict: lost === 'always' ? 'broken' : null,
         }
       );

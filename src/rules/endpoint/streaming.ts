@@ -1,13 +1,11 @@
 import type { Probe } from '../../gather/evidence.js';
-import { replyOf } from '../../gather/attempt.js';
 import { mediaType } from '../../net/exchange.js';
-import { isAnswer } from '../../protocol/reply.js';
+import { isAnswer, replyOf } from '../../protocol/reply.js';
 import type { Call, StreamTrace } from '../../protocol/types.js';
 import { duration, plural, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
 import { cardRule, type Hit, type Rule, type RuleInfo } from '../rule.js';
-import { about, describeCall, describeError } from './calls.js';
-import { isCrash } from './crashes.js';
+import { about, describeCall, describeError, errorOf } from './calls.js';
 
 /** Why a stream is of no use to a client, if so. */
 function streamFault(call: Call, probe: Probe): string | undefined {
@@ -24,16 +22,24 @@ function streamFault(call: Call, probe: Probe): string | undefined {
   if (error) return `it carries ${describeError(error)}`;
   if (failure?.layer === 'too-large') return `it ${failure.reason}`;
   if (finished) {
-    const sendReply = replyOf(probe.attempt.last);
-    const crashesAlone =
-      latest?.state === 'failed' && sendReply && isAnswer(sendReply) && (!latest.text || isCrash(latest.text));
-    if (crashesAlone) return `its task fails${latest.text && ` with ${quote(latest.text)}`}, though a plain send works`;
+    if (latest?.state === 'failed' && isAnswerOf(probe) && replyOf(probe.attempt.last)?.state !== 'rejected') {
+      return `its task fails${latest.text && ` with ${quote(latest.text)}`}, though a plain send works`;
+    }
     const mayStayOpen = latest?.state === 'auth-required' || latest?.state === 'input-required';
     return failure?.layer === 'timeout' && !mayStayOpen ? 'it stays open after its final event' : undefined;
   }
   if (failure?.layer === 'timeout' && !latest?.final) return undefined;
   if (events === 0) return 'it closes without a single event';
   return `it ${failure ? 'is cut off' : 'closes'} after ${plural(events, 'event')}, before a final state`;
+}
+
+/** The stream runs beside the plain send, so a busy agent may refuse it; and a narrow one refuses both. */
+function wasTurnedAway({ outcome, exchange }: Call, probe: Probe): boolean {
+  const error = outcome.kind === 'stream' ? outcome.trace.error : errorOf(outcome);
+  const isBusy = /\bbusy\b/i.test(
+    error?.message ?? (outcome.kind === 'stream' ? '' : (exchange.response?.preview ?? '')),
+  );
+  return outcome.kind === 'rate-limited' || isBusy || (error?.name === 'invalid-params' && !isAnswerOf(probe));
 }
 
 /** A stream says nothing of its own when the plain send failed too, or when it was turned away. */
@@ -46,9 +52,7 @@ function streamRule(
       if (!card.streaming) return undefined;
       const streams = probes.flatMap((probe) => (probe.stream ? [{ probe, call: probe.stream }] : []));
       if (streams.length === 0) return { notTested: 'no message was sent' };
-      const judged = streams.filter(
-        ({ probe, call }) => replyOf(probe.attempt.first) && call.outcome.kind !== 'rate-limited',
-      );
+      const judged = streams.filter(({ probe, call }) => replyOf(probe.attempt.first) && !wasTurnedAway(call, probe));
       if (judged.length === 0) return { notTested: 'the call did not get that far' };
       return judged.flatMap(({ probe, call }) => {
         const hit = rule.check(call, probe, call.outcome.kind === 'stream' ? call.outcome.trace : undefined);

@@ -49,7 +49,7 @@ export const transportRules: Rule[] = [
       'If the server answers a ping meanwhile, the agent may only be slow, and the verdict is unverified. Otherwise it is broken.',
     check({ outcome, probe }) {
       if (outcome.kind !== 'failed' || outcome.failure.layer !== 'timeout') return undefined;
-      const isAlive = probe.ping?.outcome.kind === 'error';
+      const isAlive = ['error', 'foreign', 'not-found'].includes(probe.ping?.outcome.kind ?? '');
       return {
         message: `The call ${outcome.failure.reason}`,
         detail: isAlive
@@ -109,7 +109,7 @@ export const transportRules: Rule[] = [
     explanation:
       "A 404 or 405 that is no A2A error. Nothing ties a card to the server's routes, so the URL is often the home page or a route that has moved. We try nearby URLs and the other binding, and name the one that works.",
     check({ outcome, exchange, probe }) {
-      if (outcome.kind !== 'not-found' || probe.attempt.lost === 'always') return undefined;
+      if (outcome.kind !== 'not-found') return undefined;
       const { pathname } = new URL(exchange.request.url);
       return {
         message: `Nothing takes a ${exchange.request.method} at ${clip(pathname, 80)}: HTTP ${exchange.response?.status}`,
@@ -168,7 +168,7 @@ export const transportRules: Rule[] = [
         detail: sentences(cured?.detail, victims),
         fix: sentences(
           cured?.fix ??
-            `If the agent is there, publish ${quote(location)}; otherwise exempt the endpoint from this redirect.`,
+            `If the agent is there, publish ${quote(location.replace(/(\/v1)?\/message:send$/, probe.dialect.version === '1.0' ? '$1' : ''))}; otherwise exempt the endpoint from this redirect.`,
           adviceFor('endpoint-redirect', exchange),
         ),
       };

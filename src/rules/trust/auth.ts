@@ -1,11 +1,12 @@
 import { skillLabel } from '../../card/card.js';
 import { declaresAuth, requiresAuth, schemesByPreference } from '../../card/security.js';
 import type { CheckedCard } from '../../card/validate.js';
-import { replyOf } from '../../gather/attempt.js';
 import type { Evidence, Probe } from '../../gather/evidence.js';
-import type { Exchange } from '../../net/exchange.js';
+import { CREDENTIAL_HEADER } from '../../input/credentials.js';
+import { asText } from '../../json/values.js';
+import { type Exchange, isSuccess } from '../../net/exchange.js';
 import { paymentChallenge } from '../../protocol/payment.js';
-import { isAnswer } from '../../protocol/reply.js';
+import { isAnswer, replyOf } from '../../protocol/reply.js';
 import type { Call } from '../../protocol/types.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceFor, adviceForCard } from '../advice.js';
@@ -15,7 +16,7 @@ import type { Hit, Rule } from '../rule.js';
 /** The server wants to know who is calling. A 403 says so only where the card declares auth. */
 export function wantsLogin({ outcome, exchange }: Call, card: CheckedCard): boolean {
   if (outcome.kind === 'denied') return outcome.status === 401 || declaresAuth(card.security);
-  if (outcome.kind !== 'failed') return false;
+  if (outcome.kind !== 'failed') return declaresAuth(card.security) && looksLikeLogin({ outcome, exchange });
   // In TLS 1.3 a server's demand for a certificate can look like a hang-up.
   const declaresMutualTls = card.security.schemes.some(({ type }) => type === 'mutualTLS');
   const hungUp = outcome.failure.layer === 'http' && !exchange.response && exchange.request.url.startsWith('https');
@@ -23,6 +24,39 @@ export function wantsLogin({ outcome, exchange }: Call, card: CheckedCard): bool
     outcome.failure.layer === 'client-certificate' || (declaresMutualTls && hungUp && exchange.credentials !== 'sent')
   );
 }
+
+/** Servers also ask for a login with a redirect, a validation error for the header, or an error code of their own. */
+function looksLikeLogin({ outcome, exchange }: Call): boolean {
+  if (outcome.kind === 'redirect') return /log-?in|sign-?in|oauth|authorize/i.test(outcome.location);
+  const isRefusal =
+    outcome.kind === 'error'
+      ? outcome.error.name !== 'internal'
+      : outcome.kind === 'foreign' && !isSuccess(exchange.response);
+  const words = isRefusal ? (exchange.response?.preview ?? '') : '';
+  return (
+    /\b(token|api.?key|credentials?|auth(entication|orization)?)\b/i.test(words) &&
+    /missing|invalid|required|expired/i.test(words)
+  );
+}
+
+/** A header such as a request id goes along like a credential, but is none. */
+function carriedCredential({ credentials, shownCredentials }: Exchange, { security }: CheckedCard): boolean {
+  const isCredential = ({ name, shown }: Exchange['shownCredentials'][number]) =>
+    CREDENTIAL_HEADER.test(name + shown.variable) ||
+    security.schemes.some(({ fields }) => asText(fields.name)?.toLowerCase() === name.toLowerCase());
+  return credentials === 'sent' && (shownCredentials.length === 0 || shownCredentials.some(isCredential));
+}
+
+/** What a refusal for want of a login can also look like. */
+const SYMPTOMS = [
+  'endpoint-unreachable',
+  'endpoint-redirect',
+  'endpoint-not-a2a',
+  'endpoint-error',
+  'request-rejected',
+  'probe-refused',
+  'task-failed',
+];
 
 function howToSignIn(card: CheckedCard): string {
   const type = schemesByPreference(card.security)[0]?.type;
@@ -58,7 +92,8 @@ function isAnswered(call: Call | undefined): call is Call {
 
 /** The call that a stranger made: the probe itself when it carried no credentials. */
 function strangersCall({ attempt, anonymous }: Pick<Probe, 'attempt' | 'anonymous'>): Call | undefined {
-  return attempt.first.exchange.credentials === 'sent' ? anonymous : attempt.first;
+  if (attempt.first.exchange.credentials === 'sent') return anonymous;
+  return attempt.last.outcome.kind === 'denied' ? attempt.last : attempt.first;
 }
 
 function skillTrials({ skills = [] }: Probe) {
@@ -96,20 +131,20 @@ export const authRules: Rule[] = [
     summary: 'The agent wants credentials, as its card says',
     explanation:
       'That is neither a pass nor a failure: the agent behind the login was not tested. The same holds for a task in the auth-required state.',
-    supersedes: ['endpoint-unreachable'],
+    supersedes: SYMPTOMS,
     check(subject) {
       const { card, exchange } = subject;
       const reply = replyOf(subject);
       if (reply?.state === 'auth-required') {
         return {
           message: `The task waits for authorisation${reply.statusText && `: ${quote(reply.statusText)}`}`,
-          fix: howToSignIn(card),
+          fix: carriedCredential(exchange, card) ? 'Grant what it asks for, and scan again.' : howToSignIn(card),
         };
       }
       return (
         isTurnedAway(subject) &&
         declaresAuth(card.security) &&
-        exchange.credentials === 'none' && {
+        !carriedCredential(exchange, card) && {
           message: 'The agent wants credentials, as its card declares',
           fix: howToSignIn(card),
         }
@@ -127,7 +162,9 @@ export const authRules: Rule[] = [
     check({ probe, card, evidence }) {
       if (declaresAuth(card.security)) return undefined;
       const stranger = strangersCall(probe);
-      if (stranger && wantsLogin(stranger, card)) return undeclaredHit(stranger, evidence);
+      // A 403 that credentials lift is no firewall.
+      const isLifted = stranger?.outcome.kind === 'denied' && replyOf(probe.attempt.last);
+      if (stranger && (isLifted || wantsLogin(stranger, card))) return undeclaredHit(stranger, evidence);
       return skillTrials(probe)
         .filter(({ skill, attempt }) => wantsLogin(attempt.first, card) && skill.requirements.length === 0)
         .map(({ skill, attempt }) => ({
@@ -173,7 +210,7 @@ export const authRules: Rule[] = [
     summary: 'Your credential was not sent to an origin that you did not name',
     explanation:
       'Any card can name any endpoint or token URL, so credentials go only to origins on the command line, and never in the clear to a public host.',
-    supersedes: ['auth-required', 'auth-undeclared', 'endpoint-forbidden', 'endpoint-unreachable'],
+    supersedes: ['auth-required', 'auth-undeclared', 'endpoint-forbidden', ...SYMPTOMS],
     appliesTo: ({ evidence }) => evidence.settings.login,
     check(subject) {
       const { exchange, evidence, outcome } = subject;
@@ -195,7 +232,7 @@ export const authRules: Rule[] = [
     summary: 'Your credential is refused',
     explanation:
       "The endpoint or the token server refuses it. If it is good, the app's general login guard may be catching the request before the A2A handler.",
-    supersedes: ['auth-required', 'auth-undeclared'],
+    supersedes: ['auth-required', 'auth-undeclared', ...SYMPTOMS],
     appliesTo: ({ evidence }) => evidence.settings.login,
     check(subject) {
       const { exchange, evidence } = subject;
@@ -221,7 +258,7 @@ export const authRules: Rule[] = [
         (credential) => `the ${credential.name} ${credential.in === 'query' ? 'query parameter' : 'header'}`,
       );
       return (
-        exchange.credentials === 'sent' && {
+        carriedCredential(exchange, subject.card) && {
           message: `The endpoint refuses your credential: ${describeCall(subject)}`,
           detail: `It went in ${places.join(' and ') || 'the TLS handshake'}.`,
           fix: 'Check that it is current and has the right scopes, and that the server reads it where the card says. If so, another login guard may stand before the A2A handler.',

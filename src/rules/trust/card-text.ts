@@ -46,6 +46,7 @@ export const cardTextRules: Rule[] = [
         (text, field) => findSecrets(text, field)[0],
         ({ kind }, path) => ({
           message: `${path} holds a secret (${kind})`,
+          isSecret: true,
           fix: 'Revoke it, since it has been public, and remove it from the card. A card says how to sign in, never with what.',
         }),
       ),

@@ -34,6 +34,7 @@ export const paymentRules: Rule[] = [
     summary: 'The payment challenge is not valid x402',
     explanation:
       "Version 1 puts the terms in the 402's body and version 2 in the PAYMENT-REQUIRED header. A client cannot pay on incomplete terms.",
+    supersedes: ['payment-undeclared'],
     appliesTo: asksForPayment,
     check(subject) {
       const problems = paymentChallenge(subject)?.problems ?? [];
