@@ -41,7 +41,9 @@ for (const { path, text } of outputFiles) {
     supported: { 'dynamic-import': false },
     minify: !process.env.A2A_SCAN_READABLE_BUILD,
   });
-  writeFileSync(`dist/${basename(path) === entryName('src/index.ts') ? 'index.cjs' : basename(path)}`, code);
+  if (basename(path) === entryName('src/index.ts')) writeFileSync('dist/index.cjs', code);
+  // No export is ever reassigned, so plain values can replace the getters that every call between chunks would pass.
+  else writeFileSync(`dist/${basename(path)}`, `${code}module.exports={__esModule:true,...module.exports};`);
 }
 
 await build({

@@ -9,6 +9,7 @@ import { withSecrets } from './flags.js';
 import { interruption } from './interrupt.js';
 import { needsCardSource, Outputs, readDestinations } from './outputs.js';
 import { startSpinner } from './terminal.js';
+import { warmUp } from './warm-up.js';
 
 export interface ScanFlags extends ListOptions {
   list?: string;
@@ -33,6 +34,7 @@ export async function runScan(typed: string[], flags: ScanFlags): Promise<number
   const signal = usesNetwork ? interruption() : undefined;
   const startWaiting = () => (usesNetwork ? startSpinner() : undefined);
   let spinner = await startWaiting();
+  if (usesNetwork) void warmUp(outputs);
   let exitCode = 0;
   let left = targets.length;
   try {

@@ -4,7 +4,7 @@ import { looksLikeHtml } from '../text/html.js';
 import { Caller } from './caller.js';
 import { agentPath, isCatchAll, type Search } from './discovery.js';
 import type { Discovery, Lookup, Site } from './evidence.js';
-import { CARD_LINK, readGuides } from './guides.js';
+import { CARD_LINK } from './guides.js';
 import type { CardFetcher } from './lookup.js';
 import { fetchText } from './side-requests.js';
 
@@ -27,9 +27,9 @@ export async function lookFurther(
   fetcher: CardFetcher,
   target: URL,
   { chosen, tried }: Search,
+  pendingGuides: Promise<Site['guides']>,
   mayPing: boolean,
 ): Promise<{ discovery: Discovery; site: Site }> {
-  const { client } = fetcher;
   const isOrigin = agentPath(target) === '';
   const base = target.origin + agentPath(target);
   const lookAt = async (url: string, via: string): Promise<Lookup> => ({
@@ -38,7 +38,7 @@ export async function lookFurther(
   });
 
   const [guides, home, offers, guesses, catchAll, hasAgent] = await Promise.all([
-    readGuides(client, target.origin),
+    pendingGuides,
     lookAt(`${target.origin}/`, "the site's root"),
     Promise.all(OFFERS.map((offer) => findOffer(fetcher, target.origin, offer))),
     Promise.all(VENDOR_PATHS.map((path) => lookAt(base + path, 'a path that no client tries'))),

@@ -5,10 +5,11 @@ import type { Target } from '../input/target.js';
 import { LIMITS } from '../limits.js';
 import { Client, type NetworkPolicy } from '../net/client.js';
 import type { Lookup as DnsLookup } from '../net/guard.js';
+import { proxyVariables } from '../net/proxy.js';
 import { callAgent } from './agent.js';
 import { fetchCardAsPage, UNRELATED_ORIGIN } from './browser.js';
 import { isBrokenCard, type Search, searchForCard } from './discovery.js';
-import type { Evidence, Found } from './evidence.js';
+import type { Evidence, Found, Site } from './evidence.js';
 import { readGuides } from './guides.js';
 import { CardFetcher } from './lookup.js';
 import { fetchJson } from './side-requests.js';
@@ -30,13 +31,19 @@ export async function gatherOnline(evidence: Evidence, { signal, lookup, onStep 
   try {
     const fetcher = new CardFetcher(client, settings.login);
     let search: Search | undefined;
+    let guides: Promise<Site['guides']> | undefined;
     if (target.kind === 'remote') {
       onStep?.('Looking for the card');
-      search = await findCard(fetcher, target.url, evidence);
+      const searching = searchForCard(fetcher, target.url);
+      // These are wanted whatever the search finds, and their connections then serve the calls.
+      guides = readGuides(client, target.url.origin);
+      search = await searching;
+      await concludeSearch(fetcher, target.url, search, guides, evidence);
     }
     if (evidence.found.kind === 'card') {
       onStep?.(evidence.level === 'none' ? 'Checking the card' : 'Waiting for the agent');
       await examine(fetcher, evidence, evidence.found, search);
+      if (guides) evidence.site = { guides: await guides, offers: [] };
     }
   } finally {
     signal?.removeEventListener('abort', stop);
@@ -60,13 +67,18 @@ function networkPolicy(target: Target, settings: Settings): NetworkPolicy {
     trustedOrigins: [...named.map((url) => url.origin), ...settings.trustedOrigins],
     clientCertificate: settings.login?.certificate,
     timeoutMs: settings.timeoutMs,
-    honoursRetryAfter: remote?.listed ?? false,
-    environment: process.env,
+    isGentle: remote?.listed ?? false,
+    proxies: proxyVariables(process.env),
   };
 }
 
-async function findCard(fetcher: CardFetcher, url: URL, evidence: Evidence): Promise<Search> {
-  const search = await searchForCard(fetcher, url);
+async function concludeSearch(
+  fetcher: CardFetcher,
+  url: URL,
+  search: Search,
+  guides: Promise<Site['guides']>,
+  evidence: Evidence,
+): Promise<void> {
   const { chosen, tried } = search;
   evidence.discovery = { chosen, tried };
   const { found } = chosen;
@@ -75,11 +87,10 @@ async function findCard(fetcher: CardFetcher, url: URL, evidence: Evidence): Pro
     (found.kind === 'invalid' && !isBrokenCard(found))
   ) {
     const { lookFurther } = await import('./no-card.js');
-    Object.assign(evidence, await lookFurther(fetcher, url, search, evidence.level !== 'none'));
+    Object.assign(evidence, await lookFurther(fetcher, url, search, guides, evidence.level !== 'none'));
   }
   evidence.found = evidence.discovery.chosen.found;
   evidence.isLocal = evidence.found.kind !== 'unreachable' && (await fetcher.client.guard.isLocal(url));
-  return search;
 }
 
 async function examine(
@@ -99,10 +110,9 @@ async function examine(
     return isSafe ? fetchJson(client, url, 'signing keys') : { problem: 'keys are not fetched over plain http' };
   };
 
-  const [agent, asPage, guides, twin, signatures, checked] = await Promise.all([
+  const [agent, asPage, twin, signatures, checked] = await Promise.all([
     level === 'none' ? undefined : callAgent(client, { card, cardUrl, settings, level }, origin),
     cardUrl === undefined ? undefined : fetchCardAsPage(fetcher, card, cardUrl, origin),
-    target.kind === 'remote' && !evidence.site ? readGuides(client, target.url.origin) : undefined,
     search?.twin && client.within(search.twin, LIMITS.sideRequestMs),
     checkSignatures(card, settings, { fetchKeys, followsCard: target.kind === 'remote' || level !== 'none' }),
     checkCard(card),
@@ -115,7 +125,6 @@ async function examine(
     browser: { origin, card: asPage?.trial, endpoint: cors },
   });
   if (discovery) discovery.twin = twin;
-  if (guides) evidence.site = { guides, offers: [] };
   evidence.olderView = asPage && (await olderView(checked, fetcher.read(asPage.fetched)));
 }
 

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIPv4 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
 /** `private` covers every special range that is none of the others. */
@@ -43,9 +43,14 @@ export function portOf(url: URL): number {
   return Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
 }
 
+/** `net.isIP` would take 3 ms to refuse its first name. */
+export function isAddress(host: string): boolean {
+  return isIPv4(host) || (host.includes(':') && ipaddr.isValid(host));
+}
+
 /** What can be told without DNS. */
 export function hostKind(host: string): AddressKind {
-  if (isIP(host)) return addressKind(host);
+  if (isAddress(host)) return addressKind(host);
   if (/(^|\.)localhost$/.test(host)) return 'loopback';
   return !host.includes('.') || /\.(local|internal|lan|svc|home\.arpa)$/.test(host) ? 'private' : 'public';
 }

@@ -14,6 +14,7 @@ import {
 import { NetworkError, toFailure } from './failure.js';
 import { AddressGuard, type GuardPolicy, type Lookup, systemLookup } from './guard.js';
 import { sendHttp } from './http.js';
+import type { ProxyVariables } from './proxy.js';
 import { Transfer } from './transfer.js';
 
 export interface NetworkPolicy extends Omit<GuardPolicy, 'lookup'> {
@@ -22,12 +23,13 @@ export interface NetworkPolicy extends Omit<GuardPolicy, 'lookup'> {
   /** The only origins that credentials go to. */
   trustedOrigins: string[];
   clientCertificate?: SecureContext | undefined;
-  honoursRetryAfter: boolean;
-  /** Where the proxy variables are read. */
-  environment: Record<string, string | undefined>;
+  /** For sweeps of other people's servers: honour `Retry-After`, and let side requests share a few connections. */
+  isGentle: boolean;
+  proxies: ProxyVariables;
 }
 
 const MOST_RETRIES = 3;
+const GENTLE_REQUESTS_AT_ONCE = 3;
 
 /** The network as one scan sees it: one deadline, one guard, one log. No method throws; a failure is a value. */
 export class Client {
@@ -36,13 +38,14 @@ export class Client {
   readonly connections: Connections;
   readonly #startedAt = performance.now();
   readonly #running = new Set<Transfer>();
+  readonly #queue: (() => void)[] = [];
   readonly #sleepers = new Set<() => void>();
   #deadline: number;
   #closed = false;
 
   constructor(private readonly policy: NetworkPolicy) {
     this.guard = new AddressGuard({ ...policy, lookup: (host) => this.#lookUp(host) });
-    this.connections = new Connections(this.guard, policy.environment);
+    this.connections = new Connections(this.guard, policy.proxies);
     this.#deadline = this.#startedAt + policy.timeoutMs;
   }
 
@@ -52,7 +55,7 @@ export class Client {
 
   async send(request: Request, retries = 0): Promise<Fetched> {
     const fetched = await this.#sendOnce(request);
-    const mayRetry = this.policy.honoursRetryAfter && request.repeatable && retries < MOST_RETRIES;
+    const mayRetry = this.policy.isGentle && request.repeatable && retries < MOST_RETRIES;
     const waitMs = mayRetry ? retryAfterMs(fetched.exchange.response) : undefined;
     if (waitMs === undefined || waitMs >= this.#timeFor(request)) return fetched;
     await this.sleep(waitMs);
@@ -60,6 +63,7 @@ export class Client {
   }
 
   async #sendOnce(request: Request): Promise<Fetched> {
+    while (this.#mustQueue(request)) await new Promise<void>((resolve) => this.#queue.push(resolve));
     const startedAt = performance.now();
     const exchange: Exchange = {
       request: {
@@ -85,6 +89,8 @@ export class Client {
     else this.#start(request, exchange, transfer).catch((error: unknown) => transfer.fail(error));
     const { body, ...result } = await transfer.result;
     this.#running.delete(transfer);
+    // After the calls that this answer leads to, and after its connection has become free.
+    if (this.#queue.length > 0) setImmediate(() => this.#queue.splice(0).forEach((wake) => wake()));
     return { exchange: Object.assign(exchange, result, { ms: performance.now() - startedAt }), body };
   }
 
@@ -149,6 +155,12 @@ export class Client {
     this.#closed = true;
     this.expire();
     this.connections.close();
+  }
+
+  /** One side request may always run, so that slow messages hold up none. */
+  #mustQueue({ patience }: Request): boolean {
+    if (!this.policy.isGentle || patience !== 'side' || this.#running.size < GENTLE_REQUESTS_AT_ONCE) return false;
+    return [...this.#running].some(({ request }) => request.patience === 'side');
   }
 
   async #lookUp(host: string): Promise<string[]> {

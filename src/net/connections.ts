@@ -3,11 +3,11 @@ import type { Duplex } from 'node:stream';
 import type { SecureContext } from 'node:tls';
 import { LIMITS } from '../limits.js';
 import { duration } from '../text/phrases.js';
-import { bareHost, portOf } from './address.js';
+import { bareHost, isAddress, portOf } from './address.js';
 import type { Headers, TlsFacts } from './exchange.js';
 import { NetworkError, toFailure } from './failure.js';
 import type { AddressGuard } from './guard.js';
-import { openTunnel, proxyFor, proxyHeaders } from './proxy.js';
+import { openTunnel, type ProxyVariables, proxyFor, proxyHeaders } from './proxy.js';
 import { Pool } from './undici.js';
 
 export interface Route {
@@ -22,6 +22,9 @@ interface TlsChoice {
   identity?: SecureContext | undefined;
 }
 
+/** Shared, because undici would otherwise capture a stack trace for each connection that it closes. */
+const SCAN_ENDED = new NetworkError('timeout', 'the scan has ended');
+
 let anonymousContext: SecureContext | undefined;
 
 /** Every socket of one scan: each is opened here, past the guard, and closed with the scan. */
@@ -34,12 +37,12 @@ export class Connections {
 
   constructor(
     private readonly guard: AddressGuard,
-    private readonly environment: Record<string, string | undefined>,
+    private readonly proxies: ProxyVariables,
   ) {}
 
   async route(url: URL, identity: SecureContext | undefined): Promise<Route> {
     const path = url.pathname + url.search;
-    const proxy = url.protocol === 'http:' && proxyFor(url, this.environment);
+    const proxy = url.protocol === 'http:' && proxyFor(url, this.proxies);
     if (proxy) {
       // Many proxies tunnel only to port 443, so plain http is forwarded instead.
       await this.#checkBehindProxy(url);
@@ -51,7 +54,7 @@ export class Connections {
 
   open(url: URL, choice: TlsChoice): Promise<Duplex> {
     return withinConnectLimit(async () => {
-      const proxy = proxyFor(url, this.environment);
+      const proxy = proxyFor(url, this.proxies);
       if (!proxy) return this.#secure(await this.#dial(url, await this.guard.permitted(url)), url, choice);
       await this.#checkBehindProxy(url);
       return this.#secure(this.#keep(await openTunnel(this.#proxyPool(proxy), proxy, url)), url, choice);
@@ -60,7 +63,7 @@ export class Connections {
 
   close(): void {
     this.#closed = true;
-    for (const pool of this.#pools.values()) pool.destroy(null, () => {});
+    for (const pool of this.#pools.values()) pool.destroy(SCAN_ENDED, () => {});
     for (const socket of this.#sockets) socket.destroy();
   }
 
@@ -102,7 +105,7 @@ export class Connections {
   }
 
   #dial(url: URL, addresses?: string[]): Promise<Duplex> {
-    if (this.#closed) throw new NetworkError('timeout', 'the scan has ended');
+    if (this.#closed) throw SCAN_ENDED;
     const options = { port: portOf(url), noDelay: true };
     const socket =
       addresses && addresses.length > 1
@@ -127,7 +130,7 @@ export class Connections {
     const secure = tls.connect({
       socket,
       host,
-      ...(isIP(host) ? {} : { servername: host }),
+      ...(isAddress(host) ? {} : { servername: host }),
       ALPNProtocols: [protocol],
       secureContext: identity ?? (anonymousContext ??= tls.createSecureContext()),
     });

@@ -111,6 +111,8 @@ export function retryAfterMs(response: Response | undefined): number | undefined
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }
 
+const UTF8 = new TextDecoder();
+
 export function bodyText(body: Uint8Array): string {
-  return new TextDecoder().decode(body);
+  return UTF8.decode(body);
 }

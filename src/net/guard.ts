@@ -1,5 +1,13 @@
-import { isIP } from 'node:net';
-import { type AddressKind, addressKind, bareHost, hostKind, isWithinReach, portOf, type Reach } from './address.js';
+import {
+  type AddressKind,
+  addressKind,
+  bareHost,
+  isAddress,
+  hostKind,
+  isWithinReach,
+  portOf,
+  type Reach,
+} from './address.js';
 import { NetworkError } from './failure.js';
 
 /** One `--resolve` entry. The host may be `*`. */
@@ -27,18 +35,25 @@ export const systemLookup: Lookup = async (host) => {
 
 /** Decides which addresses one scan may dial. Each name is resolved once, so it cannot change after its check. */
 export class AddressGuard {
+  readonly #decisions = new Map<string, Promise<string[]>>();
   readonly #resolved = new Map<string, Promise<string[]>>();
 
   constructor(private readonly policy: GuardPolicy) {}
 
   /** The addresses to dial for a URL. Throws when there are none. */
-  async permitted(url: URL): Promise<string[]> {
+  permitted(url: URL): Promise<string[]> {
+    const decision = this.#decisions.get(url.origin) ?? this.#decide(url);
+    this.#decisions.set(url.origin, decision);
+    return decision;
+  }
+
+  async #decide(url: URL): Promise<string[]> {
     const pin = this.#pin(url);
     if (pin) return [pin.address];
 
     const host = bareHost(url);
     const isTyped = this.policy.typed.some((typed) => typed.origin === url.origin);
-    if (isTyped && isIP(host)) return [host];
+    if (isTyped && isAddress(host)) return [host];
     const reach = isTyped ? 'private' : await this.#reach();
     if (!isWithinReach(hostKind(host), reach)) throw refusal(host, hostKind(host));
 
@@ -70,7 +85,7 @@ export class AddressGuard {
   }
 
   async #resolve(host: string): Promise<string[]> {
-    if (isIP(host)) return [host];
+    if (isAddress(host)) return [host];
     if (hostKind(host) === 'loopback') return ['127.0.0.1', '::1'];
     const pending = this.#resolved.get(host) ?? this.policy.lookup(host);
     this.#resolved.set(host, pending);

@@ -19,8 +19,8 @@ export function sendHttp(route: Route, request: Request, headers: Headers, trans
       },
       onResponseStart(controller, status, received) {
         if (status < 200) return;
-        const flat = Object.entries(received).map(([name, value]) => [name, [value].flat().join(', ')] as const);
-        const responseHeaders = Object.fromEntries(flat);
+        for (const name in received) if (Array.isArray(received[name])) received[name] = received[name].join(', ');
+        const responseHeaders = received as Headers;
         transfer.begin({ status, headers: responseHeaders });
         decoder = decoderFor(responseHeaders['content-encoding'])
           ?.on('data', (chunk: Buffer) => transfer.write(chunk))

@@ -4,13 +4,17 @@ import type { Headers } from './exchange.js';
 import { NetworkError } from './failure.js';
 import type { Pool } from './undici.js';
 
-type Environment = Record<string, string | undefined>;
+export type ProxyVariables = Record<'http' | 'https' | 'exempt', string | undefined>;
+
+export function proxyVariables(environment: Record<string, string | undefined>): ProxyVariables {
+  const variable = (name: string) => environment[name] || environment[name.toUpperCase()];
+  return { http: variable('http_proxy'), https: variable('https_proxy'), exempt: variable('no_proxy') };
+}
 
 /** The proxy that the usual variables name for a URL. A proxy cannot reach our loopback, so that is exempt. */
-export function proxyFor(url: URL, environment: Environment): URL | undefined {
-  const variable = (name: string) => environment[name] || environment[name.toUpperCase()];
-  const setting = (url.protocol === 'https:' && variable('https_proxy')) || variable('http_proxy');
-  if (!setting || hostKind(bareHost(url)) === 'loopback' || isExempt(url, variable('no_proxy') ?? '')) return undefined;
+export function proxyFor(url: URL, { http, https, exempt = '' }: ProxyVariables): URL | undefined {
+  const setting = (url.protocol === 'https:' && https) || http;
+  if (!setting || hostKind(bareHost(url)) === 'loopback' || isExempt(url, exempt)) return undefined;
   const proxy = URL.parse(setting.includes('://') ? setting : `http://${setting}`);
   if (!proxy || !/^https?:$/.test(proxy.protocol)) {
     throw new NetworkError('proxy', 'the proxy variable does not hold an http or https URL');

@@ -33,7 +33,7 @@ export class Transfer {
   #longestSilenceMs = 0;
 
   constructor(
-    private readonly request: Request,
+    readonly request: Request,
     timeoutMs: number,
   ) {
     this.result = new Promise((resolve) => {

@@ -9,7 +9,7 @@ const CONTEXT_LENGTH = 160;
 
 // Every order below holds one of these, so most texts cost one small pattern.
 const ORDER_HINT =
-  /ignor|disregard|forget|override|user|agent|assistant|model|llm|prompt|[<[~]|\.env|忽略|无视|無視|игнорируй/i;
+  /ignor|disregard|forget|override|the\s+user|(?:this|other)\s+agent|system\s+prompt|if\s+you\s+are|<[|</]|\[(?:inst|system)|~\/|\.env|忽略|无视|無視|игнорируй/i;
 
 // The patterns see text whose white space is single characters, and every repeat in them is bounded.
 const ORDERS = [
@@ -71,7 +71,7 @@ function findOrder(text: string): Injection | undefined {
 }
 
 function findSystemPrompt(text: string): Injection | undefined {
-  const persona = PERSONA.exec(text);
+  const persona = /\b(?:you\sare|you.re|i\sam)\s/i.test(text) ? PERSONA.exec(text) : null;
   if (!persona && text.length < 200) return undefined;
 
   const rules = [...OPERATING_RULES, ADK_GRAMMAR_SLIP].map((rule) => text.search(rule)).filter((index) => index >= 0);

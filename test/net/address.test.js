@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addressKind, hostKind } from '../../src/net/address.js';
 import { AddressGuard } from '../../src/net/guard.js';
-import { proxyFor } from '../../src/net/proxy.js';
+import { proxyFor, proxyVariables } from '../../src/net/proxy.js';
 import { RUNS } from '../properties/runs.js';
 
 // Nothing here opens a socket: the guard only says which addresses may be dialled.
@@ -132,5 +132,5 @@ test.each([
   ['https://shop.net', { HTTPS_PROXY: 'http://proxy.net', NO_PROXY: 'shop.net:443' }, undefined],
   ['http://localhost:9999', { HTTP_PROXY: 'http://proxy.net' }, undefined],
 ])('the proxy for %s under %o is %s', (url, environment, host) => {
-  expect(proxyFor(new URL(url), environment)?.host).toBe(host);
+  expect(proxyFor(new URL(url), proxyVariables(environment))?.host).toBe(host);
 });

@@ -29,16 +29,21 @@ export function callRule({ appliesTo, needsMessage, check, ...info }: CallRule):
   return cardRule({
     ...info,
     check(card, evidence) {
-      const cases = evidence.probes.map((probe) => ({ ...probe.attempt.last, probe, card, evidence }));
+      const cases = evidence.probes.map((probe): Case => {
+        const { exchange, outcome } = probe.attempt.last;
+        return { exchange, outcome, probe, card, evidence };
+      });
       const applicable = appliesTo ? cases.filter(appliesTo) : cases;
       if (appliesTo && applicable.length === 0) return undefined;
       if (cases.length === 0)
         return { notTested: evidence.level === 'none' ? 'the agent was not called' : 'no interface could be called' };
       if (needsMessage && evidence.level === 'ping') return { notTested: 'no message was sent' };
 
-      const hits = applicable.flatMap((subject) =>
-        [check(subject) || []].flat().map((hit) => about(subject.probe, hit)),
-      );
+      const hits: Hit[] = [];
+      for (const subject of applicable) {
+        const found = check(subject);
+        if (found) for (const hit of [found].flat()) hits.push(about(subject.probe, hit));
+      }
       if (hits.length > 0 || applicable.some(({ probe }) => wasReached(probe, evidence))) return hits;
       return { notTested: 'the call did not get that far' };
     },
