@@ -15,7 +15,7 @@ const HEADERS = {
 
 function answer({ method, url, headers }, body) {
   if (method === 'OPTIONS') return [204, 'text/plain', ''];
-  if (url === CARD_PATH) return [200, 'application/json', CARD.replace('HOST', headers.host)];
+  if (url.split('?')[0] === CARD_PATH) return [200, 'application/json', CARD.replace('HOST', headers.host)];
   if (url !== '/a2a' || method !== 'POST') return [404, 'text/plain', 'Not found'];
   const call = JSON.parse(body.startsWith('{"') && body.endsWith('}') ? body : '{}');
   const { envelope, task, chunk, update, error } = dialect('0.3', 'JSONRPC', call.id);

@@ -20,15 +20,13 @@ const rpc = (method, headers) => ({
 const get = (path, headers) => ({ method: 'GET', path, headers });
 
 const ROUNDS = [
-  [get(CARD), get('/.well-known/agent.json')],
+  [get(CARD), get('/.well-known/agent.json'), get('/llms.txt'), get('/SKILL.md')],
   [
     rpc('message/send'),
     rpc('message/stream'),
     rpc('tasks/get', FROM_PAGE),
     { method: 'OPTIONS', path: '/a2a', headers: FROM_PAGE },
     get(CARD, FROM_PAGE),
-    get('/llms.txt'),
-    get('/SKILL.md'),
   ],
 ];
 

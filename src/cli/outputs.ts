@@ -69,11 +69,6 @@ export class Outputs {
     });
   }
 
-  /** Loads the formats ahead of the first report. */
-  async load(): Promise<void> {
-    await Promise.all(this.#open.map(({ renderer }) => renderer()));
-  }
-
   add(report: Report): Promise<void> {
     return this.#write((renderer) => renderer.add(report));
   }

@@ -1,4 +1,5 @@
 import { pMapIterable } from 'p-map';
+import type { Step } from '../gather/online.js';
 import { exitCodeOf, worseExitCode } from '../grade/exit-code.js';
 import { probeLevel } from '../input/settings.js';
 import { parseTarget } from '../input/target.js';
@@ -34,11 +35,18 @@ export async function runScan(typed: string[], flags: ScanFlags): Promise<number
   const signal = usesNetwork ? interruption() : undefined;
   const startWaiting = () => (usesNetwork ? startSpinner() : undefined);
   let spinner = await startWaiting();
-  if (usesNetwork) void warmUp(outputs);
+  let step: Step = 'Looking for the card';
+  if (usesNetwork) void warmUp(destinations[0]?.format ?? 'text', () => step === 'Looking for the card');
   let exitCode = 0;
   let left = targets.length;
   try {
-    const surroundings = { signal, onStep: (step: string) => spinner?.say(step) };
+    const surroundings = {
+      signal,
+      onStep: (next: Step) => {
+        step = next;
+        spinner?.say(step);
+      },
+    };
     const reports = pMapIterable(targets, (target) => scanTarget(target, settings, surroundings), {
       concurrency: TARGETS_AT_ONCE,
     });

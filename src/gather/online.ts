@@ -15,11 +15,13 @@ import { CardFetcher } from './lookup.js';
 import { fetchJson } from './side-requests.js';
 import { checkSignatures } from './signatures.js';
 
+export type Step = 'Looking for the card' | 'Checking the card' | 'Waiting for the agent';
+
 export interface Surroundings {
   signal?: AbortSignal | undefined;
   lookup?: DnsLookup | undefined;
   /** Told what the scan is waiting for. */
-  onStep?: ((step: string) => void) | undefined;
+  onStep?: ((step: Step) => void) | undefined;
 }
 
 /** Fills in all the evidence that takes a network: the card first, then everything else at once. */

@@ -87,11 +87,14 @@ export class Client {
     this.#running.add(transfer);
     if (timeoutMs === 0) transfer.fail(new NetworkError('timeout', 'timed out: the deadline had passed'));
     else this.#start(request, exchange, transfer).catch((error: unknown) => transfer.fail(error));
-    const { body, ...result } = await transfer.result;
+    const { body, response, failure, longestSilenceMs } = await transfer.result;
     this.#running.delete(transfer);
     // After the calls that this answer leads to, and after its connection has become free.
     if (this.#queue.length > 0) setImmediate(() => this.#queue.splice(0).forEach((wake) => wake()));
-    return { exchange: Object.assign(exchange, result, { ms: performance.now() - startedAt }), body };
+    return {
+      exchange: Object.assign(exchange, { response, failure, longestSilenceMs, ms: performance.now() - startedAt }),
+      body,
+    };
   }
 
   /** A GET that follows redirects. Credentials stop at the first hop to another origin. */

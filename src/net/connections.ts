@@ -25,7 +25,11 @@ interface TlsChoice {
 /** Shared, because undici would otherwise capture a stack trace for each connection that it closes. */
 const SCAN_ENDED = new NetworkError('timeout', 'the scan has ended');
 
-let anonymousContext: SecureContext | undefined;
+let sharedContext: SecureContext | undefined;
+
+function anonymousContext(): SecureContext {
+  return (sharedContext ??= process.getBuiltinModule('node:tls').createSecureContext());
+}
 
 /** Every socket of one scan: each is opened here, past the guard, and closed with the scan. */
 export class Connections {
@@ -53,6 +57,8 @@ export class Connections {
   }
 
   open(url: URL, choice: TlsChoice): Promise<Duplex> {
+    // Reading the root certificates takes 20 ms, which DNS and connecting can hide.
+    if (url.protocol === 'https:' && !sharedContext) setImmediate(anonymousContext);
     return withinConnectLimit(async () => {
       const proxy = proxyFor(url, this.proxies);
       if (!proxy) return this.#secure(await this.#dial(url, await this.guard.permitted(url)), url, choice);
@@ -132,7 +138,7 @@ export class Connections {
       host,
       ...(isAddress(host) ? {} : { servername: host }),
       ALPNProtocols: [protocol],
-      secureContext: identity ?? (anonymousContext ??= tls.createSecureContext()),
+      secureContext: identity ?? anonymousContext(),
     });
     await ready(this.#keep(secure), 'secureConnect');
     if (!this.tls.has(url.origin)) {
