@@ -8,7 +8,7 @@ export const fromRoot = (path) => fileURLToPath(new URL(`../${path}`, import.met
 export const ours = (...args) => [process.execPath, fromRoot('bin/a2a-scan.cjs'), ...args];
 
 /** Extra CA files cost every Node start tens of milliseconds, and a proxy would take requests off loopback. */
-export const ENVIRONMENT = Object.fromEntries(
+const ENVIRONMENT = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/_CA_|CERT|_PROXY$/i.test(name)),
 );
 

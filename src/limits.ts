@@ -14,6 +14,7 @@ export const LIMITS = {
   /** What gRPC clients accept by default. */
   grpcMessageBytes: 4 * MIB,
   grpcFields: 100_000,
+  eventLines: 200_000,
   /** How much of an answer is kept, and tried against `--expect`. */
   answerLength: MIB,
   redirects: 5,

@@ -1,12 +1,12 @@
 import type { AgentInterface } from '../card/interfaces.js';
 import type { Evidence, Probe } from '../gather/evidence.js';
 import { interfaceVerdict } from '../grade/verdict.js';
+import { replyOf } from '../protocol/reply.js';
 import type { InterfaceResult } from '../report/types.js';
 import { mayShowAnswer, wasReached } from '../rules/endpoint/calls.js';
 import type { Raised } from '../rules/judge.js';
 import { clip } from '../text/phrases.js';
 import type { Redactor } from './redact.js';
-import { replyOf } from '../protocol/reply.js';
 
 const MOST_INTERFACES = 20;
 

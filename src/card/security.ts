@@ -49,9 +49,15 @@ const TELLING_FIELDS: [string, SchemeType][] = [
   ['name', 'apiKey'],
 ];
 
+/** Entries past this are still held to the schema. */
+const MOST_SCHEMES = 5000;
+
 export function readSecurity(card: JsonObject): Security {
+  const schemes = asObject(card.securitySchemes);
   return {
-    schemes: Object.entries(asObject(card.securitySchemes)).map(([id, scheme]) => readScheme(id, asObject(scheme))),
+    schemes: Object.keys(schemes)
+      .slice(0, MOST_SCHEMES)
+      .map((id) => readScheme(id, asObject(schemes[id]))),
     requirements: readRequirements(card, ''),
     authentication: readAuthentication(card.authentication),
   };

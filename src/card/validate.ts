@@ -20,7 +20,7 @@ const VALIDATORS: Record<Version, () => Promise<{ validate: Validator }>> = {
   '1.0': () => import('../generated/card-1.0.js'),
 };
 
-export async function faultsAs(version: Version, value: unknown): Promise<CardFault[]> {
+async function faultsAs(version: Version, value: unknown): Promise<CardFault[]> {
   const { validate } = await VALIDATORS[version]();
   return findFaults(validate, value).map((fault) => ({ ...fault, version }));
 }

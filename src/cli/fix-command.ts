@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { withNetworkFlags } from './flags.js';
 import type { FixFlags } from './fix-run.js';
+import { withNetworkFlags } from './flags.js';
 
 export function defineFixCommand(command: Command, exit: (code: number) => void): void {
   command

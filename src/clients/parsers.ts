@@ -1,8 +1,7 @@
-import { asText } from '../json/values.js';
 import type { CheckedCard } from '../card/validate.js';
 import type { Fault } from '../json/faults.js';
 import { parentPointer, valueAt } from '../json/pointer.js';
-import { camelCase, isObject } from '../json/values.js';
+import { asText, camelCase, isObject } from '../json/values.js';
 
 // Which of the faults that our schemas find also stop each SDK's parser.
 

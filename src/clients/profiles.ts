@@ -1,4 +1,4 @@
-import { chooseAsGo, chooseAsJs03, chooseAsJs1, chooseAsPython03, chooseAsPython1 } from './routes.js';
+import { chooseAsGo, chooseAsJs1, chooseAsJs03, chooseAsPython1, chooseAsPython03 } from './routes.js';
 import type { Profile } from './types.js';
 
 const CARD_PATH = '.well-known/agent-card.json';

@@ -2,7 +2,7 @@ import { type Node, parseTree } from 'jsonc-parser';
 import { pointerKeys } from '../json/pointer.js';
 import { camelCase } from '../json/values.js';
 
-export const keyOf = (property: Node): string => String(property.children?.[0]?.value);
+const keyOf = (property: Node): string => String(property.children?.[0]?.value);
 
 /** Finds the values of a JSON text by pointer, in constant time for each step. */
 export class Tree {

@@ -49,7 +49,7 @@ function cannotFindTask({ outcome }: Call): boolean {
 }
 
 /** Cancels the task that a send or stream left open, even if its reply was faulty. */
-export async function cancelIfOpen(caller: Caller, { outcome }: Call): Promise<void> {
+async function cancelIfOpen(caller: Caller, { outcome }: Call): Promise<void> {
   let id: string | undefined;
   if (outcome.kind === 'stream') {
     if (outcome.trace.isTaskOpen) id = outcome.trace.taskId;

@@ -1,5 +1,5 @@
 import LinkHeader from 'http-link-header';
-import { JSON_RPC_03, JSON_RPC_1 } from '../protocol/json-rpc.js';
+import { JSON_RPC_1, JSON_RPC_03 } from '../protocol/json-rpc.js';
 import { looksLikeHtml } from '../text/html.js';
 import { Caller } from './caller.js';
 import { agentPath, isCatchAll, type Search } from './discovery.js';

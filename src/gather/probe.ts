@@ -1,6 +1,7 @@
 import type { Card } from '../card/card.js';
 import { requiresAuth } from '../card/security.js';
 import type { Settings } from '../input/settings.js';
+import { replyOf } from '../protocol/reply.js';
 import type { Call, Content } from '../protocol/types.js';
 import type { ProbeLevel } from '../report/types.js';
 import { sendAndFollow, sendOnce } from './attempt.js';
@@ -10,7 +11,6 @@ import type { Attempt, Probe } from './evidence.js';
 import { checkExtendedCard } from './extended-card.js';
 import type { PlannedCall } from './plan.js';
 import { trySkills } from './skills.js';
-import { replyOf } from '../protocol/reply.js';
 
 export interface ProbeContext {
   card: Card;

@@ -1,4 +1,4 @@
-import type { Grade, Report, Severity, Verdict } from '../report/types.js';
+import type { Category, Grade, Report, Severity, Verdict } from '../report/types.js';
 import { CATEGORIES } from '../rules/catalog.js';
 import type { Judgement, Raised } from '../rules/judge.js';
 
@@ -8,8 +8,12 @@ export const RUBRIC = 1;
 /** A rule costs its worst finding once, however often it is broken. */
 const COST: Record<Severity, number> = { error: 10, warning: 3, info: 0 };
 const CATEGORY_COST: Record<Severity, number> = { error: 45, warning: 15, info: 0 };
-/** More than all the findings that a dead endpoint can hide, so that breaking an agent never raises its score. */
-const BROKEN_COST = 50;
+/**
+ * The most that the other categories can cost together, and what they cost a broken agent. A dead endpoint hides
+ * their findings, so any less would let breaking an agent raise its score.
+ */
+const BEYOND_CARD_COST = 60;
+const CARD_CATEGORIES: Category[] = ['discovery', 'card'];
 
 const BANDS: [Grade, least: number, most: number][] = [
   ['A', 90, 100],
@@ -30,24 +34,26 @@ export function grade(
     const hits = worstOfEachRule.filter(({ rule }) => rule.category === id);
     const ran = hits.length > 0 || passed.some(({ category }) => category === id);
     const isFatal = verdict === 'broken' && hits.some((hit) => hit.verdict === 'broken');
-    return { id, score: ran ? (isFatal ? 0 : remainder(hits, CATEGORY_COST)) : null };
+    return { id, score: ran ? (isFatal ? 0 : Math.max(0, 100 - costOf(hits, CATEGORY_COST))) : null };
   });
   if (verdict === 'no-card' || verdict === 'unreachable') {
     return { grade: null, score: null, cap: null, categories: categories.map(({ id }) => ({ id, score: null })) };
   }
 
   const cap = lowestCap(verdict, raised);
-  const earned = hasCard ? remainder(worstOfEachRule, COST) - (verdict === 'broken' ? BROKEN_COST : 0) : 0;
+  const ofCard = costOf(
+    worstOfEachRule.filter(({ rule }) => CARD_CATEGORIES.includes(rule.category)),
+    COST,
+  );
+  const beyondCard = verdict === 'broken' ? Infinity : costOf(worstOfEachRule, COST) - ofCard;
+  const earned = hasCard ? 100 - ofCard - Math.min(beyondCard, BEYOND_CARD_COST) : 0;
   const score = Math.max(0, Math.min(earned, BANDS.find(([letter]) => letter === cap?.grade)?.[2] ?? 100));
   const isFlawless = verdict === 'callable' && raised.every(({ severity }) => severity === 'info') && !cap;
   return { grade: isFlawless ? 'A+' : (BANDS.find(([, least]) => score >= least)?.[0] ?? 'F'), score, cap, categories };
 }
 
-function remainder(hits: Raised[], cost: Record<Severity, number>): number {
-  return Math.max(
-    0,
-    hits.reduce((score, { severity }) => score - cost[severity], 100),
-  );
+function costOf(hits: Raised[], cost: Record<Severity, number>): number {
+  return hits.reduce((sum, { severity }) => sum + cost[severity], 0);
 }
 
 function lowestCap(verdict: Verdict, raised: Raised[]): Report['cap'] {

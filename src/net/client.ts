@@ -7,8 +7,8 @@ import {
   type Exchange,
   type Fetched,
   type Headers,
-  redirectTarget,
   type Request,
+  redirectTarget,
   retryAfterMs,
 } from './exchange.js';
 import { NetworkError, toFailure } from './failure.js';

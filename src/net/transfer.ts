@@ -28,6 +28,7 @@ export class Transfer {
   readonly #blocks: Uint8Array[] = [];
   #chunks: Uint8Array[] = [];
   #feedEvents: ((chunk: Uint8Array) => void) | undefined;
+  #linesInEvent = 0;
   #sawLastEvent = false;
   #heardAt = performance.now();
   #longestSilenceMs = 0;
@@ -48,7 +49,14 @@ export class Transfer {
     if (this.request.onEvent && isSuccess(this.#response) && mediaType(this.#response) === 'text/event-stream') {
       const decoder = new TextDecoder();
       const parser = createParser({ onEvent: ({ data }) => this.event(data) });
-      this.#feedEvents = (chunk) => parser.feed(decoder.decode(chunk, { stream: true }));
+      this.#feedEvents = (chunk) => {
+        // The parser holds every line of an unfinished event as an object of its own.
+        const text = decoder.decode(chunk, { stream: true });
+        this.#linesInEvent += text.match(/^data/gm)?.length ?? 0;
+        parser.feed(text);
+        if (this.#linesInEvent > LIMITS.eventLines)
+          this.fail(new NetworkError('too-large', `holds more than ${LIMITS.eventLines} lines in one event`));
+      };
     }
   }
 
@@ -64,6 +72,7 @@ export class Transfer {
   }
 
   event(data: string): void {
+    this.#linesInEvent = 0;
     if (this.ended || data === '' || !this.request.onEvent?.(data) || this.#sawLastEvent) return;
     this.#sawLastEvent = true;
     this.#expireIn(LIMITS.graceMs);

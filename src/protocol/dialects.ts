@@ -1,8 +1,8 @@
 import type { Binding } from '../card/interfaces.js';
 import type { Version } from '../card/versions.js';
-import { GRPC_03, GRPC_1 } from './grpc.js';
-import { JSON_RPC_03, JSON_RPC_1 } from './json-rpc.js';
-import { REST_03, REST_1 } from './rest.js';
+import { GRPC_1, GRPC_03 } from './grpc.js';
+import { JSON_RPC_1, JSON_RPC_03 } from './json-rpc.js';
+import { REST_1, REST_03 } from './rest.js';
 import type { Dialect } from './types.js';
 
 export const DIALECTS: Dialect[] = [JSON_RPC_1, JSON_RPC_03, REST_1, REST_03, GRPC_1, GRPC_03];

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../json/values.js';
 import type { Response } from '../net/exchange.js';
 import { agentError, reasonIn } from './errors.js';
-import { PROTO_03_PAYLOAD, PROTO_1_PAYLOAD } from './payloads.js';
+import { PROTO_1_PAYLOAD, PROTO_03_PAYLOAD } from './payloads.js';
 import { METHODS_1, PUSH_CONFIG_ID, paramsOf, serviceHeaders } from './requests.js';
 import type { Dialect, Endpoint, ErrorName, Operation, Unwrapped } from './types.js';
 

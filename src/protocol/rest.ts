@@ -1,7 +1,7 @@
 import { asObject, asText, isObject } from '../json/values.js';
 import { isSuccess, type Response } from '../net/exchange.js';
 import { agentError, nameOfJsonRpcCode, reasonInDetails } from './errors.js';
-import { PROTO_03_PAYLOAD, PROTO_1_PAYLOAD } from './payloads.js';
+import { PROTO_1_PAYLOAD, PROTO_03_PAYLOAD } from './payloads.js';
 import { httpHeaders, PUSH_CONFIG_ID, paramsOf } from './requests.js';
 import type { Dialect, ErrorName, Operation, Payload, Unwrapped } from './types.js';
 

@@ -7,19 +7,24 @@ import { schemaRules } from './card/schema.js';
 import { skillRules } from './card/skills.js';
 import { urlRules } from './card/urls.js';
 import { versionRules } from './card/versions.js';
-import { conformanceRules } from './conformance.js';
+import { refusalRules } from './conformance/errors.js';
+import { lifecycleRules } from './conformance/tasks.js';
 import { contentRules } from './discovery/content.js';
 import { reachRules } from './discovery/reach.js';
 import { servingRules } from './discovery/serving.js';
 import { capabilityRules } from './endpoint/capabilities.js';
 import { protocolRules } from './endpoint/protocol.js';
-import { leakRule, replyRules } from './endpoint/replies.js';
+import { replyRules } from './endpoint/replies.js';
 import { streamingRules } from './endpoint/streaming.js';
+import { taskRules } from './endpoint/tasks.js';
 import { transportRules } from './endpoint/transport.js';
+import { wireVersionRules } from './endpoint/versions.js';
 import type { CategorisedRule, Rule } from './rule.js';
 import { authRules } from './trust/auth.js';
 import { cardTextRules } from './trust/card-text.js';
+import { enforcementRules } from './trust/enforcement.js';
 import { extendedCardRules } from './trust/extended-card.js';
+import { leakRule } from './trust/leaks.js';
 import { paymentRules } from './trust/payment.js';
 import { schemeRules } from './trust/schemes.js';
 import { signatureRules } from './trust/signatures.js';
@@ -28,10 +33,19 @@ import { tlsRules } from './trust/tls.js';
 const BY_CATEGORY: Record<Category, Rule[]> = {
   discovery: [...reachRules, ...contentRules, ...servingRules],
   card: [...schemaRules, ...versionRules, ...urlRules, ...skillRules],
-  endpoint: [...transportRules, ...protocolRules, ...replyRules, ...streamingRules, ...capabilityRules],
+  endpoint: [
+    ...transportRules,
+    ...protocolRules,
+    ...wireVersionRules,
+    ...replyRules,
+    ...taskRules,
+    ...streamingRules,
+    ...capabilityRules,
+  ],
   browser: browserRules,
   trust: [
     ...authRules,
+    ...enforcementRules,
     ...schemeRules,
     ...extendedCardRules,
     ...paymentRules,
@@ -40,7 +54,7 @@ const BY_CATEGORY: Record<Category, Rule[]> = {
     leakRule,
     ...tlsRules,
   ],
-  conformance: conformanceRules,
+  conformance: [...refusalRules, ...lifecycleRules],
 };
 
 export const CATEGORIES = Object.keys(BY_CATEGORY) as Category[];

@@ -16,7 +16,7 @@ export function readProblem({ response }: Exchange, origin: string): string | un
     : `Access-Control-Allow-Origin is ${quote(allowed, 80)}`;
 }
 
-export function preflightProblem(preflight: Exchange, origin: string): string | undefined {
+function preflightProblem(preflight: Exchange, origin: string): string | undefined {
   const { request, response } = preflight;
   if (!isSuccess(response)) return `OPTIONS gets HTTP ${preflight.response?.status}`;
   const unreadable = readProblem(preflight, origin);

@@ -17,7 +17,7 @@ export interface Judgement {
   notTested: { rule: CategorisedRule; reason: string }[];
 }
 
-export const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
+const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 
 /** Runs every rule on the evidence, and keeps one finding for each cause. */
 export function judge(evidence: Evidence): Judgement {

@@ -1,4 +1,4 @@
-import { Artifact, Message, type TaskStatus, TaskState } from '@a2a-js/sdk';
+import { Artifact, Message, TaskState, type TaskStatus } from '@a2a-js/sdk';
 import { AgentEvent, type AgentExecutor, type ExecutionEventBus, type RequestContext } from '@a2a-js/sdk/server';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Report, scan, scanCard, UsageError } from '../index.js';

@@ -1,8 +1,8 @@
 import canonicalize from 'canonicalize';
 import { asObject, isObject, type JsonObject } from '../json/values.js';
 import { withoutEmpties } from './empties.js';
-import { CARD_V03 } from './model-v03.js';
 import { CARD_V1 } from './model-v1.js';
+import { CARD_V03 } from './model-v03.js';
 import { parseAsPython1 } from './python-upgrade.js';
 import { javascriptJson, pythonJson } from './serialize.js';
 import { applyPresence, parseAs } from './shape.js';

@@ -1,7 +1,7 @@
-import type { Form, FormId } from './forms.js';
 import { childPointer } from '../json/pointer.js';
 import type { JsonObject } from '../json/values.js';
 import { withoutEmpties } from './empties.js';
+import type { Form, FormId } from './forms.js';
 import type { Rejection } from './types.js';
 
 /** A signature that verified. */

@@ -1,7 +1,7 @@
 import { asObject, camelCase, isObject, type JsonObject } from '../json/values.js';
 import { mapValues } from './empties.js';
-import { ENDPOINT_FIELDS, SECURITY } from './model-v03.js';
 import { CARD_V1, SCHEME, SCHEMES, SKILL } from './model-v1.js';
+import { ENDPOINT_FIELDS, SECURITY } from './model-v03.js';
 import { LEGACY_DEFAULTS, leaves, parseAs, type Shape } from './shape.js';
 
 const SCHEME_NAMES = new Map<unknown, keyof typeof SCHEMES>([

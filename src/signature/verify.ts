@@ -1,6 +1,6 @@
 import { decodeProtectedHeader, errors, type FlattenedJWSInput, flattenedVerify } from 'jose';
-import { canonicalForms, type Form } from './forms.js';
 import { asList, asText, isObject, type JsonObject } from '../json/values.js';
+import { canonicalForms, type Form } from './forms.js';
 import { chooseKeys, keySetLoader, keyTypeFor, type PublicKey } from './keys.js';
 import { findRejections, type Proof } from './portability.js';
 import type { CardSignatures, KeySources, SignatureCheck } from './types.js';

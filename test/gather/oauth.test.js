@@ -3,8 +3,8 @@ import Provider from 'oidc-provider';
 import { expect, onTestFinished, test } from 'vitest';
 import { requiring } from '../../fixtures/agents/cards.js';
 import { startAgent } from '../../fixtures/agents/server.js';
-import { issueCertificate, trustedAuthority } from '../../fixtures/certificates.js';
 import { withFields } from '../../fixtures/catalog/parts.js';
+import { issueCertificate, trustedAuthority } from '../../fixtures/certificates.js';
 import { findingsOf, forThisTest, scan, scratchFile } from '../support/index.js';
 
 const CLIENT = { clientId: 'scanner', clientSecret: 'p@ss word/9f2Kq' };

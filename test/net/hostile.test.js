@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { soundCard } from '../../fixtures/agents/cards.js';
 import { startAgent } from '../../fixtures/agents/server.js';
 import { capable, cardIs, editing, withFields } from '../../fixtures/catalog/parts.js';
-import { checked, COMMAND, forThisTest, run, runCli, scratchFile } from '../support/index.js';
+import { COMMAND, checked, forThisTest, run, runCli, scratchFile } from '../support/index.js';
 
 const MOST_KILOBYTES = 250_000;
 const PEAK_MEMORY = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";

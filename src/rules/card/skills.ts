@@ -2,7 +2,7 @@ import { childPointer } from '../../json/pointer.js';
 import { asList } from '../../json/values.js';
 import { listOf, quote } from '../../text/phrases.js';
 import { type Repair, replacement } from '../repair.js';
-import { cardRule, type Hit, hitIf, type Rule } from '../rule.js';
+import { cardRule, hitIf, type Rule } from '../rule.js';
 
 const MEDIA_TYPE_OF: Record<string, string> = {
   text: 'text/plain',
@@ -61,18 +61,21 @@ export const skillRules: Rule[] = [
     summary: 'Two skills have the same id',
     explanation: 'Callers and directories index skills by id, so one of the two is lost.',
     check({ skills }) {
-      const seen = new Set<string>();
-      return skills.flatMap(({ id, pointer }): Hit[] => {
-        if (id === undefined) return [];
-        const isRepeat = seen.has(id);
-        seen.add(id);
-        return hitIf(isRepeat, () => ({
+      const pointersById = new Map<string, string[]>();
+      for (const { id, pointer } of skills) {
+        if (id === undefined) continue;
+        if (!pointersById.has(id)) pointersById.set(id, []);
+        pointersById.get(id)?.push(pointer);
+      }
+      return [...pointersById].flatMap(([id, [, ...repeats]]) =>
+        hitIf(repeats.length > 0, () => ({
           message: `The skill id ${quote(id, 60)} is used more than once`,
           fix: 'Give each skill an id of its own.',
-          pointer: `${pointer}/id`,
+          pointer: `${repeats[0]}/id`,
           subjects: [id],
-        }));
-      });
+          count: repeats.length,
+        })),
+      );
     },
   }),
   cardRule({

@@ -4,8 +4,8 @@ import { withoutExtras } from '../../json/slips.js';
 import { LIMITS, mebibytes } from '../../limits.js';
 import { clip, listOf, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
-import type { Rule } from '../rule.js';
 import { describeResponse } from '../endpoint/calls.js';
+import type { Rule } from '../rule.js';
 import { whenFound } from './reach.js';
 
 const PUBLISH = 'If this is an agent, publish its card at /.well-known/agent-card.json.';

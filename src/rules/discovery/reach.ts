@@ -2,8 +2,8 @@ import type { Evidence, Found, Lookup } from '../../gather/evidence.js';
 import type { FailureLayer } from '../../net/exchange.js';
 import { clip, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
-import type { Hit, Rule } from '../rule.js';
 import { botWallHit } from '../endpoint/calls.js';
+import type { Hit, Rule } from '../rule.js';
 
 /** Raises a hit when the search ended in this kind of result, and passes when it ended in a card. */
 export function whenFound<Kind extends Found['kind']>(

@@ -5,7 +5,7 @@ import { asObject, isObject, type JsonObject } from '../../../json/values.js';
 import { type Edit, put, type Repair, replacement } from '../../repair.js';
 import type { Dialect } from './schemes.js';
 
-export const REQUIREMENT_FIELDS = { '0.3': 'security', '1.0': 'securityRequirements' } as const;
+const REQUIREMENT_FIELDS = { '0.3': 'security', '1.0': 'securityRequirements' } as const;
 
 export function requirementIn(dialect: Dialect, schemes: Requirement['schemes']): JsonObject {
   return dialect === '0.3'

@@ -1,0 +1,134 @@
+import { skillLabel } from '../../card/card.js';
+import { declaresAuth, requiresAuth } from '../../card/security.js';
+import type { Evidence, Probe } from '../../gather/evidence.js';
+import { paymentChallenge } from '../../protocol/payment.js';
+import { isAnswer, replyOf } from '../../protocol/reply.js';
+import type { Call } from '../../protocol/types.js';
+import { quote, sentences } from '../../text/phrases.js';
+import { adviceFor, adviceForCard } from '../advice.js';
+import { callRule, describeCall } from '../endpoint/calls.js';
+import type { Hit, Rule } from '../rule.js';
+import { wantsLogin } from './login.js';
+
+function isAnswered(call: Call | undefined): call is Call {
+  const reply = call && replyOf(call);
+  return (
+    reply !== undefined &&
+    !paymentChallenge(call as Call) &&
+    (isAnswer(reply) ? reply.state !== 'rejected' : reply.state !== 'auth-required' && reply.state !== 'failed')
+  );
+}
+
+/** The call that a stranger made: the probe itself when it carried no credentials. */
+function strangersCall({ attempt, anonymous }: Pick<Probe, 'attempt' | 'anonymous'>): Call | undefined {
+  if (attempt.first.exchange.credentials === 'sent') return anonymous;
+  return attempt.last.outcome.kind === 'denied' ? attempt.last : attempt.first;
+}
+
+function skillTrials({ skills = [] }: Probe) {
+  return skills.flatMap((trial) => ('attempt' in trial ? [trial] : []));
+}
+
+function undeclaredHit(call: Call, evidence: Evidence): Hit {
+  const challenge = call.exchange.response?.headers['www-authenticate'];
+  const example = evidence.card?.shape.modern
+    ? '"securitySchemes": { "bearer": { "httpAuthSecurityScheme": { "scheme": "Bearer" } } } and "securityRequirements": [{ "schemes": { "bearer": {} } }]'
+    : '"securitySchemes": { "bearer": { "type": "http", "scheme": "Bearer" } } and "security": [{ "bearer": [] }]';
+  return {
+    message: `The endpoint wants a login that the card does not declare: ${describeCall(call)}`,
+    detail: sentences(
+      'A caller that follows the card sends no credentials.',
+      challenge && `The server asks for ${quote(challenge, 80)}.`,
+    ),
+    fix: sentences(
+      `Declare the scheme, such as ${example}. If the agent is meant to be public, take its route out of the login.`,
+      adviceForCard('auth-undeclared', evidence) ?? adviceFor('auth-undeclared', call.exchange),
+    ),
+    exchange: call.exchange,
+  };
+}
+
+/** The auth that the card declares, held against what a stranger gets. */
+export const enforcementRules: Rule[] = [
+  callRule({
+    id: 'auth-undeclared',
+    severity: 'error',
+    verdict: 'broken',
+    spec: '7.3',
+    summary: 'The endpoint wants a login that the card does not declare',
+    explanation:
+      'Middleware or the platform enforces auth, and the code that builds the card does not know. With credentials, one anonymous ping shows it.',
+    check({ probe, card, evidence }) {
+      if (declaresAuth(card.security)) return undefined;
+      const stranger = strangersCall(probe);
+      // A 403 that credentials lift is no firewall.
+      const isLifted = stranger?.outcome.kind === 'denied' && replyOf(probe.attempt.last);
+      if (stranger && (isLifted || wantsLogin(stranger, card))) return undeclaredHit(stranger, evidence);
+      return skillTrials(probe)
+        .filter(({ skill, attempt }) => wantsLogin(attempt.first, card) && skill.requirements.length === 0)
+        .map(({ skill, attempt }) => ({
+          ...undeclaredHit(attempt.first, evidence),
+          message: `The skill ${quote(skillLabel(skill), 60)} wants a login that the card does not declare`,
+          verdict: null,
+          pointer: skill.pointer,
+          subjects: [skillLabel(skill)],
+        }));
+    },
+  }),
+  callRule({
+    id: 'auth-not-optional',
+    severity: 'warning',
+    spec: '7.3',
+    summary: 'The card allows anonymous calls, but the server does not',
+    explanation:
+      'An empty requirement means that callers may stay anonymous. When the card has schemes but no requirements at all, this is info.',
+    check({ probe, card }) {
+      const { schemes, requirements } = card.security;
+      const stranger = strangersCall(probe);
+      if (!stranger || !wantsLogin(stranger, card) || schemes.length === 0 || requiresAuth(requirements))
+        return undefined;
+      const field = card.shape.modern ? 'securityRequirements' : 'security';
+      return {
+        message: `The card makes auth optional, but an anonymous call gets ${describeCall(stranger)}`,
+        detail: 'Clients attach credentials only for schemes that are required.',
+        fix:
+          requirements.length > 0
+            ? `Remove the empty entry from "${field}", or let anonymous callers in.`
+            : `Name ${quote(schemes[0]?.id ?? '', 40)} in "${field}".`,
+        severity: requirements.length > 0 ? 'warning' : 'info',
+        pointer: `/${field}`,
+        exchange: stranger.exchange,
+      };
+    },
+  }),
+  callRule({
+    id: 'auth-not-enforced',
+    severity: 'error',
+    needsMessage: true,
+    spec: '7.4',
+    summary: 'The card requires auth, but anyone is answered',
+    explanation:
+      'Declaring a scheme enforces nothing, so anyone can run the agent at your cost. With --skills, skills that require auth are checked too. On a local target or with --endpoint this is info, as the gateway may be absent.',
+    appliesTo: ({ card }) => [card.security, ...card.skills].some(({ requirements }) => requiresAuth(requirements)),
+    check({ probe, card, evidence }) {
+      const isBehindNoGateway = evidence.isLocal || evidence.settings.endpoint || evidence.target.kind !== 'remote';
+      const open = (what: string, call: Call): Hit => ({
+        message: `${what} requires auth, but an anonymous message is answered`,
+        detail: isBehindNoGateway
+          ? 'That is fine if a gateway enforces it in production.'
+          : 'Anyone can run the agent at your cost.',
+        fix: 'Put the A2A routes behind the auth middleware: the SDKs enforce nothing. If the agent is public, remove the requirement.',
+        severity: isBehindNoGateway ? 'info' : 'error',
+        exchange: call.exchange,
+      });
+      const stranger = strangersCall(probe);
+      if (requiresAuth(card.security.requirements)) return isAnswered(stranger) && open('The card', stranger);
+      return skillTrials(probe).flatMap((trial) => {
+        const call = strangersCall(trial);
+        if (!requiresAuth(trial.skill.requirements) || !isAnswered(call)) return [];
+        const label = skillLabel(trial.skill);
+        return [{ ...open(`The skill ${quote(label, 60)}`, call), pointer: trial.skill.pointer, subjects: [label] }];
+      });
+    },
+  }),
+];
