@@ -12,10 +12,10 @@ export function forEachString(
   function walk(value: unknown, field: string): void {
     if (typeof value === 'string') return visit(value, field, pointer);
     if (typeof value !== 'object' || value === null) return;
-    for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
       path.push(key);
       if (typeof key === 'string' && !/^\w{1,19}$/.test(key)) visit(key, '', pointer);
-      walk(child, typeof key === 'string' ? key : field);
+      walk((value as Record<string | number, unknown>)[key], typeof key === 'string' ? key : field);
       path.pop();
     }
   }
