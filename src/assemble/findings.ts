@@ -1,5 +1,7 @@
+import type { Card } from '../card/card.js';
 import { servedPointer } from '../card/casing.js';
 import type { Evidence } from '../gather/evidence.js';
+import { pathOf, valueAt } from '../json/pointer.js';
 import { locate, type Position, positionAt } from '../json/source.js';
 import { asList } from '../json/values.js';
 import type { Finding } from '../report/types.js';
@@ -33,7 +35,8 @@ export function toFindings(raised: Raised[], evidence: Evidence, redactor: Redac
     const [hit] = hits;
     const position =
       hit.offset === undefined ? pointer !== undefined && positions.get(pointer) : positionAt(text, hit.offset);
-    const excerpt = position && mayQuoteCard && !hit.isSecret && excerptAt(text, position, redactor);
+    const excerpt =
+      position && mayQuoteCard && !hit.isSecret && shortened(redactor.line(excerptAt(text, position, card, pointer)));
     const curl = hit.exchange && curlCommand(hit.exchange, settings.pins, redactor);
     const subjects = [...new Set(hits.flatMap((one) => one.subjects ?? []))].slice(0, MOST_SUBJECTS);
     return {
@@ -85,16 +88,18 @@ function fold(raised: Raised[]): [Raised, ...Raised[]][] {
   return groups;
 }
 
-/** The line at a position, or the part of a long line that starts near it. A lone bracket shows nothing. */
-function excerptAt(text: string, { offset, column }: Position, redactor: Redactor): string | undefined {
+/** The line at a position. On a long line, as in a minified card, the field and its value say more. */
+function excerptAt(text: string, { offset, column }: Position, card: Card | undefined, pointer = ''): string {
   const lineStart = offset - column + 1;
-  const isFar = column > EXCERPT_WIDTH / 2 + (/^\s*/.exec(text.slice(lineStart, offset))?.[0].length ?? 0);
-  // Starting at the key keeps the name by which a secret in its value is recognised.
-  const key = /"[^"\\]{1,60}"\s*:\s*$/.exec(text.slice(Math.max(lineStart, offset - 80), offset))?.[0] ?? '';
-  const start = isFar ? offset - key.length : lineStart;
-  if (isFar && !/["{[]/.test(text[start] ?? '')) return undefined;
-  const line = redactor.line((text.slice(start, offset + EXCERPT_MARGIN).split(/[\r\n]/, 1)[0] ?? '').trim());
+  if (text.slice(lineStart, offset).trimStart().length <= EXCERPT_WIDTH / 2) {
+    return (text.slice(lineStart, offset + EXCERPT_MARGIN).split(/[\r\n]/, 1)[0] ?? '').trim();
+  }
+  const value = card && valueAt(card.served, pointer);
+  return value === undefined ? '' : `${pathOf(pointer)}: ${JSON.stringify(value).slice(0, EXCERPT_MARGIN)}`;
+}
+
+/** A lone bracket shows nothing. */
+function shortened(line: string): string | undefined {
   if (/^[[\]{},]*$/.test(line)) return undefined;
-  const shown = line.slice(0, EXCERPT_WIDTH).replace(/[\ud800-\udbff]$/, '');
-  return `${isFar ? '…' : ''}${shown}${line.length > shown.length ? '…' : ''}`;
+  return line.length > EXCERPT_WIDTH ? `${line.slice(0, EXCERPT_WIDTH).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }

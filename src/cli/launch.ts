@@ -6,8 +6,8 @@ import { Script } from 'node:vm';
 /** The bundle's name for main.ts, which the build fills in. */
 declare const MAIN_CHUNK: string;
 
-/** Beside the code, and so exactly as trusted as the code. Chunk names hold a hash, so an entry is never stale. */
-const CACHE_FOLDER = join(__dirname, 'cache', `${process.versions.v8}-${process.arch}`);
+/** Beside the code, and so as trusted as it. Chunk names hold a hash, and V8 refuses another V8's entry. */
+const CACHE_FOLDER = join(__dirname, 'cache', process.arch);
 
 const modules = new Map<string, { exports: unknown }>();
 const uncached = new Map<string, Script>();

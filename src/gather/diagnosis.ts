@@ -168,6 +168,12 @@ function nearbyUrls({ caller, failed, cardUrl }: Case): string[] {
       withPath(url, (path) => path.slice(0, 500).replace(/((?:\/[^/]+){1,3})\1(?=\/|$)/, '$1')),
     );
   }
+  // A bare origin is often the home page, with the agent at the usual path.
+  if (declared.pathname === '/' && failed.outcome.kind !== 'failed')
+    candidates.push(
+      withPath(url, () => '/a2a'),
+      withPath(url, () => '/a2a/jsonrpc'),
+    );
   return [...new Set(candidates)].filter(
     (candidate): candidate is string => Boolean(candidate) && candidate !== declared.href,
   );

@@ -22,6 +22,10 @@ export function applyGate(report: Gated, gate: GateSettings): Pick<Report, 'pass
     else if (failing.includes(finding.severity)) finding.failsGate = true;
   }
   const reasons = isExcused ? [] : gateReasons(report, gate);
+  const outage = report.findings.find(
+    (finding) => finding.failsGate && isOutage(finding) && known.some(({ rule }) => rule === finding.rule),
+  );
+  if (outage) reasons.push(`${outage.rule} is an outage, which no baseline accepts`);
   const resolved = known
     .filter(({ rule }) => report.checks.passed.includes(rule))
     .map(({ rule, subjects }) => ({ rule, subjects }));
@@ -32,12 +36,16 @@ export function applyGate(report: Gated, gate: GateSettings): Pick<Report, 'pass
   };
 }
 
-function isKnown({ rule, severity, subjects }: Finding, known: KnownFinding[]): boolean {
-  const isOutage = severity === 'error' && ruleById(rule).isOutage;
+function isOutage({ rule, severity }: Finding): boolean {
+  return severity === 'error' && ruleById(rule).isOutage === true;
+}
+
+function isKnown(finding: Finding, known: KnownFinding[]): boolean {
+  const { rule, severity, subjects } = finding;
   // A warning that has become an error is new.
   const earlier = known.filter((one) => one.rule === rule && (one.severity === severity || one.severity === 'error'));
   const earlierSubjects = new Set(earlier.flatMap((one) => one.subjects));
-  return !isOutage && earlier.length > 0 && subjects.every((subject) => earlierSubjects.has(subject));
+  return !isOutage(finding) && earlier.length > 0 && subjects.every((subject) => earlierSubjects.has(subject));
 }
 
 function gateReasons({ verdict, grade }: Gated, { minGrade, requireCallable }: GateSettings): string[] {

@@ -31,6 +31,9 @@ export async function prepareList(options: ListOptions): Promise<ListSettings> {
     throw new UsageError(`--concurrency must be a whole number from 1 to ${MOST_CONCURRENCY}.`);
   }
   const settings = await prepare(options);
+  if (settings.gate.requireCallable && !settings.probe) {
+    throw new UsageError('A list is only pinged, so --require-callable would fail every target. Add --probe message.');
+  }
   return { ...settings, probe: probeLevel(settings, { kind: 'remote', listed: true }), concurrency };
 }
 

@@ -52,7 +52,7 @@ export const frameworks: Platform[] = [
         source: PYTHON_SDK,
       },
       cors: {
-        fix: 'add CORSMiddleware with your allow_origins, allow_methods=["GET", "POST"] and allow_headers=["Authorization", "A2A-Version", "A2A-Extensions"].',
+        fix: 'add CORSMiddleware after any auth middleware, with allow_origins=["*"], allow_methods=["*"] and allow_headers=["*"].',
         source: `${STARLETTE}/middleware/cors.py`,
       },
       'public-url': {

@@ -29,9 +29,14 @@ export function remarks(report: Report): string[] {
   const repairable = findings.filter((finding) => finding.repairable).length;
   return [
     ...report.gate.map((reason) => `The gate failed because ${reason}.`),
+    report.passed &&
+      report.verdict !== 'no-card' &&
+      findings.some(({ severity, accepted }) => severity === 'error' && !accepted) &&
+      'It passes only because of --fail-on never.',
     cap && cap.grade !== 'F' && `The grade is capped at ${cap.grade} by ${cap.cause}.`,
     resolved.length > 0 && `Fixed since the baseline: ${[...new Set(resolved.map(({ rule }) => rule))].join(', ')}.`,
-    repairable > 0 && `"a2a-scan fix" can repair ${plural(repairable, 'finding')}.`,
+    repairable > 0 &&
+      `"a2a-scan fix" can repair ${plural(repairable, 'finding')}${report.source === 'file' ? '; add --write to save the result' : ', and prints the result'}.`,
   ].filter((remark) => typeof remark === 'string');
 }
 

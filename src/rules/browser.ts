@@ -43,7 +43,13 @@ export const browserRules: Rule[] = [
       const problem = cardProblem(browser);
       return hitIf(problem, () => ({
         message: `A page on ${settings.browserOrigin ?? 'another origin'} cannot read the card: ${problem}`,
-        fix: sentences('Send Access-Control-Allow-Origin: * with the card.', adviceFor('cors', actual)),
+        fix: sentences(
+          'Send Access-Control-Allow-Origin: * with the card.',
+          actual.response?.headers['access-control-allow-origin'] &&
+            !settings.browserOrigin &&
+            'If only one origin is meant, scan with --origin.',
+          adviceFor('cors', actual),
+        ),
         severity: severityFor(evidence),
       }));
     },

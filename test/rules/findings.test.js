@@ -52,3 +52,7 @@ test.each([
     column,
   });
 });
+
+test('in a minified card, the excerpt is the field and its value', async () => {
+  expect((await place(JSON.stringify(JSON.parse(CARD)))).excerpt).toBe('capabilities.streaming: "yes"');
+});

@@ -21,14 +21,17 @@ const MOST_FAULTS = 5;
 /** A row for each target of a list, or with `--verbose` its whole report, and then a summary. */
 export function overview(view: View): Renderer {
   const tally = new Tally();
-  let wasPinged = false;
+  const hints = new Set<string>();
   return {
     add(report) {
       tally.add(report);
-      wasPinged ||= report.probe === 'ping' && report.verdict === 'unverified';
+      if (report.probe === 'ping' && report.verdict === 'unverified')
+        hints.add('A ping cannot show that an agent is callable; --probe message can.');
+      if (report.verdict === 'unreachable' && report.findings[0]?.fix.includes('--allow-private'))
+        hints.add('A list may not name private addresses; --allow-private lets it.');
       return view.verbose ? `${renderReport(report, view)}\n` : renderRow(rowOf(report), view);
     },
-    end: () => (view.verbose ? '' : '\n') + renderSummary(tally, wasPinged, view),
+    end: () => (view.verbose ? '' : '\n') + renderSummary(tally, [...hints], view),
   };
 }
 
@@ -56,7 +59,7 @@ function renderRow({ target, verdict, grade, passed, rule, message }: Row, view:
   return page.toString();
 }
 
-function renderSummary(tally: Tally, wasPinged: boolean, view: View): string {
+function renderSummary(tally: Tally, hints: string[], view: View): string {
   const page = new Page(view);
   const { paint } = page;
   const { targets, failed } = tally;
@@ -73,9 +76,9 @@ function renderSummary(tally: Tally, wasPinged: boolean, view: View): string {
     page.raw(`${(index === 0 ? 'Faults' : '').padEnd(LABEL_WIDTH)}${String(count).padStart(digits)} ${rule}`);
   }
 
-  if (wasPinged || faults.length > 0) page.gap();
-  if (wasPinged) page.paragraph('', 'A ping cannot show that an agent is callable; --probe message can.');
-  if (faults.length > 0) page.paragraph('', 'For causes and fixes, add --verbose or run "a2a-scan explain RULE".');
+  if (hints.length > 0 || faults.length > 0) page.gap();
+  for (const hint of hints) page.paragraph('', hint);
+  if (faults.length > 0) page.paragraph('', 'For causes and fixes, add --verbose or scan one target.');
   return page.toString();
 }
 

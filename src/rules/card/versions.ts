@@ -44,7 +44,7 @@ export const versionRules: Rule[] = [
       const isCurrentWire = newest === '0.3';
       return [
         {
-          message: `The agent speaks only A2A ${newest}; the current version is 1.0`,
+          message: `The card declares only A2A ${newest}; the current version is 1.0`,
           detail: `The stock 1.x ${isCurrentWire ? 'JavaScript and Go' : 'Python, JavaScript and Go'} clients cannot call it.`,
           fix: isCurrentWire
             ? 'When you upgrade the SDK, keep its 0.3 compatibility on; "a2a-scan fix --to hybrid" writes that card.'

@@ -89,7 +89,7 @@ export const reachRules: Rule[] = [
     check: whenFound('protected', (_found, lookup) => {
       const { response, credentials } = lookup?.exchange ?? {};
       const fixes = {
-        sent: 'The credentials that you gave were refused; check them.',
+        sent: 'Your credentials were refused. A token goes to a card as a bearer token; for another header, use --header.',
         'withheld-http': 'Credentials are never sent over plain http to a public host; scan the https address.',
         'withheld-origin': 'Credentials do not go to this origin; name it as the target.',
         none: 'If it is private on purpose, set A2A_SCAN_TOKEN, or pass --header or --cert.',

@@ -74,6 +74,13 @@ export const streamingRules: Rule[] = [
       'The stream is refused, empty, not SSE, invalid, closed before a final state, or never closed. The Python client streams whenever the card allows it, so its calls fail although a plain send works.',
     check(call, probe, trace) {
       const fault = !trace && timedOut(call) ? undefined : streamFault(call, probe);
+      if (fault?.endsWith('before a final state') && !call.exchange.failure) {
+        return {
+          message: `Streaming is declared, but ${fault}`,
+          detail: 'Clients that stream, as the Python one does by default, are left with a task that never finishes.',
+          fix: 'End every path of the executor in a final or interrupted state, and send that status before closing.',
+        };
+      }
       return (
         fault !== undefined && {
           message: `Streaming is declared, but ${fault}`,

@@ -89,6 +89,7 @@ export const taskRules: Rule[] = [
     id: 'task-unfinished',
     severity: 'warning',
     verdict: 'unverified',
+    cap: 'B',
     needsMessage: true,
     summary: 'The task is still running at the deadline',
     explanation:

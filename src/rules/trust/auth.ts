@@ -114,7 +114,7 @@ export const authRules: Rule[] = [
     summary: 'Your credential is refused',
     explanation:
       "The endpoint or the token server refuses it. If it is good, the app's general login guard may be catching the request before the A2A handler.",
-    supersedes: ['auth-required', 'auth-undeclared', ...SYMPTOMS],
+    supersedes: ['auth-required', ...SYMPTOMS],
     appliesTo: ({ evidence }) => evidence.settings.login,
     check(subject) {
       const { exchange, evidence } = subject;
@@ -143,7 +143,9 @@ export const authRules: Rule[] = [
         carriedCredential(exchange, subject.card) && {
           message: `The endpoint refuses your credential: ${describeCall(subject)}`,
           detail: `It went in ${places.join(' and ') || 'the TLS handshake'}.`,
-          fix: 'Check that it is current and has the right scopes, and that the server reads it where the card says. If so, another login guard may stand before the A2A handler.',
+          fix: declaresAuth(subject.card.security)
+            ? 'Check that it is current and has the right scopes, and that the server reads it where the card says. If so, another login guard may stand before the A2A handler.'
+            : 'The card declares no scheme, so declare the one that the server checks. Until then, pass its header with --header.',
         }
       );
     },

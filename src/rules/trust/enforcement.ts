@@ -29,11 +29,24 @@ function skillTrials({ skills = [] }: Probe) {
   return skills.flatMap((trial) => ('attempt' in trial ? [trial] : []));
 }
 
+/** A bearer token, unless the server's refusal names a header for a key. */
+function schemeExample(isModern: boolean, keyHeader: string | undefined): string {
+  const old = keyHeader
+    ? `"type": "apiKey", "in": "header", "name": "${keyHeader}"`
+    : '"type": "http", "scheme": "Bearer"';
+  const modern = keyHeader
+    ? `"apiKeySecurityScheme": { "location": "header", "name": "${keyHeader}" }`
+    : '"httpAuthSecurityScheme": { "scheme": "Bearer" }';
+  const requirement = isModern
+    ? '"securityRequirements": [{ "schemes": { "main": {} } }]'
+    : '"security": [{ "main": [] }]';
+  return `"securitySchemes": { "main": { ${isModern ? modern : old} } } and ${requirement}`;
+}
+
 function undeclaredHit(call: Call, evidence: Evidence): Hit {
   const challenge = call.exchange.response?.headers['www-authenticate'];
-  const example = evidence.card?.shape.modern
-    ? '"securitySchemes": { "bearer": { "httpAuthSecurityScheme": { "scheme": "Bearer" } } } and "securityRequirements": [{ "schemes": { "bearer": {} } }]'
-    : '"securitySchemes": { "bearer": { "type": "http", "scheme": "Bearer" } } and "security": [{ "bearer": [] }]';
+  const keyHeader = /\b(x-)?api-?key\b/i.exec(`${challenge} ${call.exchange.response?.preview}`)?.[0];
+  const example = schemeExample(evidence.card?.shape.modern === true, keyHeader);
   return {
     message: `The endpoint wants a login that the card does not declare: ${describeCall(call)}`,
     detail: sentences(
@@ -41,7 +54,7 @@ function undeclaredHit(call: Call, evidence: Evidence): Hit {
       challenge && `The server asks for ${quote(challenge, 80)}.`,
     ),
     fix: sentences(
-      `Declare the scheme, such as ${example}. If the agent is meant to be public, take its route out of the login.`,
+      `Declare the scheme that the server checks, such as ${example}. If the agent is meant to be public, take its route out of the login.`,
       adviceForCard('auth-undeclared', evidence) ?? adviceFor('auth-undeclared', call.exchange),
     ),
     exchange: call.exchange,

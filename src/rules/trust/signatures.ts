@@ -72,7 +72,7 @@ export const signatureRules: Rule[] = [
     id: 'signature-unverified',
     severity: 'warning',
     spec: '8.4',
-    summary: 'A signature could not be checked',
+    summary: 'The card is unsigned, or a signature could not be checked',
     explanation:
       'No key was to be had, or the algorithm is unfamiliar; that does not make it invalid. An unsigned card is info.',
     check(_card, { signatures, settings }) {
