@@ -108,6 +108,7 @@ export const PROFILES: Profile[] = [
         'no-result',
         'misshapen',
         'wrong-scalar',
+        'numeric-enum',
         'wrong-object',
         'loose-timestamp',
         'file-part',

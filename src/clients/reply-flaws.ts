@@ -42,6 +42,7 @@ export const REPLY_FLAWS = {
   ),
   'wrong-scalar': firstFault((fault) => isWrongType(fault) && !passesForObject(fault)),
   'wrong-object': firstFault((fault) => isWrongType(fault) && passesForObject(fault)),
+  'numeric-enum': firstFault(({ pointer, found }) => typeof found === 'number' && /\/(state|role)$/.test(pointer)),
   'loose-timestamp': ({ hasLooseTimestamp }) =>
     hasLooseTimestamp ? 'status.timestamp is not a time with a zone' : undefined,
   'empty-part': anyPart((contents) => contents === '', 'has no content'),

@@ -41,7 +41,7 @@ function unwrap(json: unknown, _response: unknown, request: WireRequest): Unwrap
   if (!('jsonrpc' in json || ('result' in json && 'id' in json))) {
     const isBareReply = 'state' in asObject(json.status) || 'messageId' in json || 'status' in asObject(json.task);
     if (!isBareReply) return undefined;
-    return { result: json, problems: ['it is not the "result" of a JSON-RPC response'], quirks: [] };
+    return { result: undefined, problems: ['it is not the "result" of a JSON-RPC response'], quirks: [] };
   }
   if (json.error) return { error: agentError('other', { code: 0, message: message ?? json.error }) };
 

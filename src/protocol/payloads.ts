@@ -72,17 +72,15 @@ const PROTO_JSON: Pick<Payload, 'frame' | 'tolerates' | 'open'> = {
     if (isBareTask) return { value: { task: result }, ...quirk };
     const type = intendedType(result);
     if (isObject(result.message) && !intendedType(result.message))
-      return { value: {}, problem: 'the message has no messageId, role or parts' };
+      return { value: result, problem: 'the message has no messageId, role or parts' };
     if (wrapperOf(result) && !type) return { value: result, ...quirk };
     const problem = type
       ? `the ${type} is not wrapped: the result must be { "${type}": … }`
       : 'the result holds neither "task" nor "message"';
     return { value: {}, problem };
   },
-  tolerates: ({ kind, pointer, near, found }) =>
+  tolerates: ({ kind, pointer, near }) =>
     kind === 'null' ||
-    // An enum may be given by its number.
-    (Number.isInteger(found) && /\/(state|role)$/.test(pointer)) ||
     (kind === 'missing' && !near && !['id', 'status', 'state', 'artifact'].includes(fieldOf(pointer))),
   open(value) {
     const type = wrapperOf(value) ?? 'task';

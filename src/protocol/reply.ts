@@ -105,15 +105,8 @@ function roleOf(message: unknown): string | undefined {
   return asText(asObject(message).role)?.toLowerCase().replace('role_', '');
 }
 
-const STATES_BY_NUMBER =
-  'unknown submitted working completed failed canceled input-required rejected auth-required'.split(' ');
-
 function stateOf(state: unknown): TaskState {
-  const name = (typeof state === 'number' ? (STATES_BY_NUMBER[state] ?? '') : (asText(state) ?? ''))
-    .toLowerCase()
-    .replace('task_state_', '')
-    .replace('_', '-')
-    .replace('lled', 'led');
+  const name = (asText(state) ?? '').toLowerCase().replace('task_state_', '').replace('_', '-').replace('lled', 'led');
   return (name === '' || name === 'unspecified' ? 'unknown' : name) as TaskState;
 }
 

@@ -15,7 +15,7 @@ test('prints the card, lists the changes, and leaves the file alone', async () =
   const { code, stdout, stderr } = await fix([path]);
   expect([code, stdout, readFileSync(path, 'utf8')]).toEqual([0, RIGHT, WRONG]);
   expect(stderr).toContain('defaultInputModes[0]: wrote "text/plain" for "text"');
-  expect((await runCli([path])).stdout).toContain('"a2a-scan fix" can repair 1 finding.');
+  expect((await runCli([path])).stdout).toContain('"a2a-scan fix" can repair 1 finding; add --write');
 });
 
 test('exits 1 and lists the errors that remain', async () => {
