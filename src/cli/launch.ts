@@ -1,13 +1,17 @@
 // Start-up is most of a scan's time, so the command, and never the library, takes two short cuts here.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 /** The bundle's name for main.ts, which the build fills in. */
 declare const MAIN_CHUNK: string;
 
-/** Beside the code, and so as trusted as it. Chunk names hold a hash, and V8 refuses another V8's entry. */
-const CACHE_FOLDER = join(__dirname, 'cache', process.arch);
+/** Beside the code, and so as trusted as it. Chunk names hold a hash, so an entry is never stale. */
+const CACHE_ROOT = join(__dirname, 'cache');
+
+/** Builds of Node with the same V8 version accept each other's caches and then crash, so each binary has its own. */
+const binary = attempt(() => statSync(process.execPath));
+const CACHE_FOLDER = join(CACHE_ROOT, [process.version, process.arch, binary?.size, binary?.mtimeMs].join('-'));
 
 const modules = new Map<string, { exports: unknown }>();
 const uncached = new Map<string, Script>();
@@ -30,8 +34,12 @@ function load(id: string): unknown {
 
 /** At exit, when the cache holds every function that the run compiled. */
 function saveCache(): void {
-  for (const [id, script] of uncached) {
+  if (uncached.size > 0 && !existsSync(CACHE_FOLDER)) {
+    // Only the latest binary's is kept.
+    rmSync(CACHE_ROOT, { recursive: true, force: true });
     mkdirSync(CACHE_FOLDER, { recursive: true });
+  }
+  for (const [id, script] of uncached) {
     const path = join(CACHE_FOLDER, id);
     writeFileSync(`${path}.${process.pid}`, script.createCachedData());
     renameSync(`${path}.${process.pid}`, path);

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startAgent } from '../../fixtures/agents/server.js';
@@ -28,9 +28,22 @@ test('the first run writes a code cache, and a damaged one does no harm', async 
   expect(await scan(origin)).toEqual(HEALTHY);
 });
 
+test('each Node binary has a cache of its own, which replaces the last', async () => {
+  const { cache, scan } = freshInstall();
+  mkdirSync(join(cache, 'another-node'), { recursive: true });
+  await scan((await forThisTest(startAgent())).origin);
+  expect(readdirSync(cache)).toEqual([
+    expect.stringContaining(`${process.version}-${process.arch}-${statSync(process.execPath).size}`),
+  ]);
+});
+
 test('an install where no cache can be written works', async () => {
   const { cache, scan } = freshInstall();
-  writeFileSync(cache, 'a file, where the folder should be');
+  await scan((await forThisTest(startAgent())).origin);
+  // Unlike permissions, this stops root too.
+  const folder = join(cache, readdirSync(cache)[0]);
+  rmSync(folder, { recursive: true });
+  writeFileSync(folder, 'a file, where the folder should be');
   expect(await scan((await forThisTest(startAgent())).origin)).toEqual(HEALTHY);
 });
 
