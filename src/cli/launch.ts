@@ -1,10 +1,12 @@
-// Start-up is most of a scan's time, so the command, and never the library, takes two short cuts here.
+// All that leans on V8 for the command's speed and memory. The library does none of it.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 /** The bundle's name for main.ts, which the build fills in. */
 declare const MAIN_CHUNK: string;
+
+const NODE_MAJOR = Number.parseInt(process.versions.node, 10);
 
 /** Beside the code, and so as trusted as it. Chunk names hold a hash, so an entry is never stale. */
 const CACHE_ROOT = join(__dirname, 'cache');
@@ -61,7 +63,7 @@ function attempt<Result>(work: () => Result): Result | undefined {
  * restored at once, because V8 refuses code caches while its flags differ.
  */
 function putOffWasmOptimisation(): void {
-  const defaultBudget = { 20: 1_800_000, 22: 13_000_000, 24: 13_000_000 }[Number.parseInt(process.versions.node, 10)];
+  const defaultBudget = { 20: 1_800_000, 22: 13_000_000, 24: 13_000_000 }[NODE_MAJOR];
   if (!defaultBudget) return;
   const { WebAssembly } = globalThis as unknown as { WebAssembly: { Module: new (...args: unknown[]) => object } };
   WebAssembly.Module = new Proxy(WebAssembly.Module, {
@@ -75,8 +77,25 @@ function putOffWasmOptimisation(): void {
   });
 }
 
+/**
+ * On a machine with much memory, Node 24 lets a long run's young generation grow to 200 MB, for no gain in speed.
+ * Its limit is fixed at start-up, so the growth is stopped once it has the size that Node 20 allows.
+ */
+function stopYoungGenerationGrowth(): void {
+  if (NODE_MAJOR !== 24) return;
+  const { getHeapSpaceStatistics, setFlagsFromString } = process.getBuiltinModule('node:v8');
+  const watch = setInterval(() => {
+    const size = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space')?.space_size ?? 0;
+    if (size < 32 * 1024 * 1024) return;
+    clearInterval(watch);
+    setFlagsFromString('--semi-space-growth-factor=1');
+    process.prependOnceListener('exit', () => setFlagsFromString('--semi-space-growth-factor=2'));
+  }, 50).unref();
+}
+
 export function launch(argv: string[]): Promise<void> {
   putOffWasmOptimisation();
+  stopYoungGenerationGrowth();
   process.once('exit', () => attempt(saveCache));
   return (load(MAIN_CHUNK) as typeof import('./main.js')).main(argv);
 }

@@ -55,7 +55,7 @@ export const agentServices: Platform[] = [
       'card-protected': agentCoreCard,
       'public-url': {
         fix: "set AGENTCORE_RUNTIME_URL to the runtime's public invocation URL.",
-        source: 'https://pypi.org/project/bedrock-agentcore/1.25.0/',
+        source: 'The Python package bedrock-agentcore 1.25.0',
       },
     },
   },

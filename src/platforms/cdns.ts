@@ -1,6 +1,6 @@
 import { CARD_PATH, type Platform } from './platform.js';
 
-const CLOUDFRONT_API = 'https://pypi.org/project/botocore/1.45.11/';
+const CLOUDFRONT_API = 'The Python package botocore 1.45.11';
 const ORIGIN_REQUESTS =
   'https://docs.aws.amazon.com/AmazonCloudFront/latest/DeveloperGuide/origin-request-understand-origin-request-policy.html';
 

@@ -1,7 +1,7 @@
 import { CARD_PATH, type Platform } from './platform.js';
 
-const ADK = 'https://pypi.org/project/google-adk/2.17.1/';
-const PYTHON_SDK = 'https://pypi.org/project/a2a-sdk/1.4.1/';
+const ADK = 'The Python package google-adk 2.17.1';
+const PYTHON_SDK = 'The Python package a2a-sdk 1.4.1';
 const STARLETTE = 'https://github.com/encode/starlette/blob/master/starlette';
 const JS_SDK = 'https://github.com/a2aproject/a2a-js/blob/main/src/server/express';
 
@@ -95,7 +95,7 @@ export const frameworks: Platform[] = [
       },
       cors: {
         fix: 'add app.use(cors()) from the cors package before authentication and the A2A routes. Its origin option limits who may call.',
-        source: 'https://www.npmjs.com/package/cors',
+        source: 'The README of the cors package',
       },
       'endpoint-not-found': {
         fix: "mount jsonRpcHandler or restHandler with app.use at the path of the card's URL.",

@@ -2,8 +2,8 @@ import type { Advice, Platform } from './platform.js';
 
 const GITHUB_PAGES =
   'https://github.com/github/docs/blob/main/content/pages/getting-started-with-github-pages/about-github-pages.md';
-const S3_API = 'https://pypi.org/project/botocore/1.45.11/';
-const AWS_CLI = 'https://pypi.org/project/awscli/1.46.3/';
+const S3_API = 'The Python package botocore 1.45.11';
+const AWS_CLI = 'The Python package awscli 1.46.3';
 
 const pagesRunsNoCode: Advice = {
   fix: 'only static files are served, so no agent can run there. Host the agent elsewhere and put its URL in the card.',

@@ -56,3 +56,13 @@ test.runIf([20, 22, 24].includes(Number.parseInt(process.versions.node, 10)))(
     expect(stdout).not.toContain('using TurboFan');
   },
 );
+
+test('a long list keeps the young generation small', async () => {
+  const { origin } = await forThisTest(startAgent());
+  const input = Array.from({ length: 1500 }, (_, n) => `${origin}/?n=${n}`).join('\n');
+  const report =
+    "import v8 from 'node:v8'; process.on('exit', () => console.error(JSON.stringify(v8.getHeapSpaceStatistics())))";
+  const args = ['--import', `data:text/javascript,${report}`, COMMAND, '--list', '-', '--allow-private', '--json'];
+  const spaces = JSON.parse((await run(process.execPath, args, { input })).stderr);
+  expect(spaces.find((space) => space.space_name === 'new_space').space_size).toBeLessThan(100 * 2 ** 20);
+});

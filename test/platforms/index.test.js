@@ -121,6 +121,6 @@ describe('the data', () => {
     expect(fix).toMatch(/\.$/);
     expect(fix.split(/\. [A-Z]/).length).toBeLessThanOrEqual(2);
     expect(fix.length).toBeLessThanOrEqual(220);
-    expect(new URL(source).protocol).toBe('https:');
+    expect(source).toMatch(/^(https:\/\/|The .* package)/);
   });
 });
