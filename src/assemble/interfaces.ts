@@ -1,7 +1,7 @@
 import type { AgentInterface } from '../card/interfaces.js';
 import type { Evidence, Probe } from '../gather/evidence.js';
 import { interfaceVerdict } from '../grade/verdict.js';
-import { replyOf } from '../protocol/reply.js';
+import { replyOf, traceOf } from '../protocol/reply.js';
 import type { InterfaceResult } from '../report/types.js';
 import { mayShowAnswer, wasReached } from '../rules/endpoint/calls.js';
 import type { Raised } from '../rules/judge.js';
@@ -44,7 +44,7 @@ export function toInterfaceResults(evidence: Evidence, raised: Raised[], redacto
     const probe = called.get(entry);
     const verdict = interfaceVerdict(entry, evidence, raised);
     const reply = probe && evidence.level !== 'ping' ? replyOf(probe.attempt.last) : undefined;
-    const trace = probe?.stream?.outcome.kind === 'stream' ? probe.stream.outcome.trace : undefined;
+    const trace = probe?.stream && traceOf(probe.stream);
     return {
       url: safe(entry.url ?? '', 500),
       ...(probe && settings.endpoint && { calledUrl: safe(probe.url, 500) }),

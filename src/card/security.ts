@@ -106,6 +106,10 @@ function readAuthentication(authentication: unknown): string[] {
     .filter((name): name is string => name !== undefined && !/^(none|public|anonymous)$/i.test(name));
 }
 
+export function isOauth(type: SchemeType | undefined): boolean {
+  return type === 'oauth2' || type === 'openIdConnect';
+}
+
 export function declaresAuth({ schemes, requirements, authentication }: Security): boolean {
   return schemes.length > 0 || authentication.length > 0 || requirements.some((one) => one.schemes.length > 0);
 }

@@ -28,6 +28,7 @@ export async function runScan(typed: string[], flags: ScanFlags): Promise<number
   if (targets.filter(({ kind }) => kind === 'stdin').length > 1)
     throw new UsageError('Standard input can be read only once.');
   const settings = await prepare({ ...withSecrets(flags), cardSource: needsCardSource(destinations) });
+  // No early exit: `probeLevel` refuses bad flags for each target before any output is opened.
   const usesNetwork =
     targets.filter((target) => probeLevel(settings, target) !== 'none' || target.kind === 'remote').length > 0;
 

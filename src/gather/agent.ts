@@ -1,4 +1,5 @@
 import { isBareAddress } from '../card/interfaces.js';
+import { isOauth } from '../card/security.js';
 import type { Client } from '../net/client.js';
 import type { Credential } from '../net/exchange.js';
 import { callAsPage } from './browser.js';
@@ -16,8 +17,7 @@ type AgentEvidence = Pick<Evidence, 'probes' | 'skipped' | 'oauth' | 'authMetada
 export async function callAgent(client: Client, context: ProbeContext, browserOrigin: string): Promise<AgentEvidence> {
   const { card, settings } = context;
   const { login } = settings;
-  const usesOauth =
-    login?.oauthClient || card.security.schemes.some(({ type }) => type === 'oauth2' || type === 'openIdConnect');
+  const usesOauth = login?.oauthClient || card.security.schemes.some(({ type }) => isOauth(type));
   const oauth = usesOauth ? await import('./oauth.js') : undefined;
   const metadata = oauth?.checkMetadata(client, card) ?? Promise.resolve([]);
   const grant = login?.oauthClient && (await oauth?.requestToken(client, card, login.oauthClient, metadata));

@@ -1,4 +1,5 @@
 import { DIALECTS, dialectFor } from '../protocol/dialects.js';
+import { errorOf } from '../protocol/reply.js';
 import { emptySend01, isMcpAnswer, mcpInitialize, SEND_METHOD_01 } from '../protocol/strangers.js';
 import type { AgentError, Call, Dialect, ErrorName } from '../protocol/types.js';
 import { sendOnce } from './attempt.js';
@@ -70,7 +71,7 @@ function declaredEndpoint({ caller, failed, pingsOnly }: Case): Trial[] {
 }
 
 function errorName({ outcome }: Call): ErrorName | undefined {
-  return outcome.kind === 'error' ? outcome.error.name : undefined;
+  return errorOf(outcome)?.name;
 }
 
 /** Whether an empty send reached a method that exists, rather than getting the failed call's answer again. */
@@ -167,13 +168,13 @@ function nearbyUrls({ caller, failed, cardUrl }: Case): string[] {
       withPath(url, (path) => path.replace(/(\/v1)?\/message:(send|stream)$|\/\.well-known\/[^/]*$/, '')),
       withPath(url, (path) => path.slice(0, 500).replace(/((?:\/[^/]+){1,3})\1(?=\/|$)/, '$1')),
     );
+    // A bare origin is often the home page, with the agent at the usual path.
+    if (declared.pathname === '/')
+      candidates.push(
+        withPath(url, () => '/a2a'),
+        withPath(url, () => '/a2a/jsonrpc'),
+      );
   }
-  // A bare origin is often the home page, with the agent at the usual path.
-  if (declared.pathname === '/' && failed.outcome.kind !== 'failed')
-    candidates.push(
-      withPath(url, () => '/a2a'),
-      withPath(url, () => '/a2a/jsonrpc'),
-    );
   return [...new Set(candidates)].filter(
     (candidate): candidate is string => Boolean(candidate) && candidate !== declared.href,
   );

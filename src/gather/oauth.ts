@@ -1,5 +1,5 @@
 import type { Card } from '../card/card.js';
-import { schemesByPreference } from '../card/security.js';
+import { isOauth, schemesByPreference } from '../card/security.js';
 import type { Login } from '../input/credentials.js';
 import { jsonOrNothing } from '../json/parse.js';
 import { asObject, asText } from '../json/values.js';
@@ -39,9 +39,7 @@ export async function requestToken(
   { id, secret }: NonNullable<Login['oauthClient']>,
   metadata: Promise<MetadataCheck[]>,
 ): Promise<{ attempt: OauthAttempt; accessToken?: string }> {
-  const schemes = schemesByPreference(card.security).filter(
-    ({ type }) => type === 'oauth2' || type === 'openIdConnect',
-  );
+  const schemes = schemesByPreference(card.security).filter(({ type }) => isOauth(type));
   const declaredUrl = schemes
     .map(({ fields }) => asText(asObject(asObject(fields.flows).clientCredentials).tokenUrl))
     .find(Boolean);

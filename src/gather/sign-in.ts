@@ -1,5 +1,5 @@
 import type { Card } from '../card/card.js';
-import { type Scheme, schemesByPreference } from '../card/security.js';
+import { isOauth, type Scheme, schemesByPreference } from '../card/security.js';
 import { type Login, RESERVED_HEADER } from '../input/credentials.js';
 import { asText } from '../json/values.js';
 import type { Credential } from '../net/exchange.js';
@@ -26,7 +26,7 @@ export function basic(token: string): Credential {
 
 /** Where a scheme wants its secret, unless it takes none or names a place that no request can have. */
 export function placeToken({ type, fields }: Scheme, token: string): Credential | undefined {
-  if (type === 'oauth2' || type === 'openIdConnect') return bearer(token);
+  if (isOauth(type)) return bearer(token);
   if (type === 'http') {
     const scheme = asText(fields.scheme) ?? 'Bearer';
     if (/^basic$/i.test(scheme)) return basic(token);

@@ -1,6 +1,6 @@
 import type { AgentInterface } from '../card/interfaces.js';
 import type { Evidence } from '../gather/evidence.js';
-import { isAnswer, replyOf } from '../protocol/reply.js';
+import { answerOf } from '../protocol/reply.js';
 import type { InterfaceVerdict, Verdict } from '../report/types.js';
 import type { Raised } from '../rules/judge.js';
 
@@ -13,8 +13,8 @@ export function interfaceVerdict(
   const forced = raised.filter((hit) => hit.interface === entry).map(({ verdict }) => verdict);
   if (forced.includes('broken') || entry.url === undefined || entry.naming === 'missing') return 'broken';
   const probe = probes.find((one) => one.interface === entry);
-  const reply = probe && level !== 'ping' ? replyOf(probe.attempt.last) : undefined;
-  return reply && isAnswer(reply) && !forced.includes('unverified') ? 'callable' : 'unverified';
+  const answer = probe && level !== 'ping' ? answerOf(probe.attempt.last) : undefined;
+  return answer && !forced.includes('unverified') ? 'callable' : 'unverified';
 }
 
 export function agentVerdict(evidence: Evidence, raised: Raised[]): Verdict {

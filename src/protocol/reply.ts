@@ -2,7 +2,17 @@ import { describeFault, type Fault, findFaults, type Validator } from '../json/f
 import { pathOf, patternOf } from '../json/pointer.js';
 import { asList, asObject, asText, isObject, type JsonObject } from '../json/values.js';
 import { LIMITS } from '../limits.js';
-import type { Call, Departures, Dialect, Outcome, Reply, TaskState, Unwrapped } from './types.js';
+import type {
+  AgentError,
+  Call,
+  Departures,
+  Dialect,
+  Outcome,
+  Reply,
+  StreamTrace,
+  TaskState,
+  Unwrapped,
+} from './types.js';
 
 const MOST_PROBLEMS = 6;
 const MOST_FAULTS = 200;
@@ -141,4 +151,22 @@ export function isAnswer(reply: Reply): boolean {
 
 export function replyOf({ outcome }: Call): Reply | undefined {
   return outcome.kind === 'reply' ? outcome.reply : undefined;
+}
+
+export function answerOf(call: Call): Reply | undefined {
+  const reply = replyOf(call);
+  return reply && isAnswer(reply) ? reply : undefined;
+}
+
+export function traceOf({ outcome }: Call): StreamTrace | undefined {
+  return outcome.kind === 'stream' ? outcome.trace : undefined;
+}
+
+export function errorOf(outcome: Outcome): AgentError | undefined {
+  return outcome.kind === 'error' ? outcome.error : undefined;
+}
+
+/** Counts an error inside a stream too. */
+export function errorIn(call: Call): AgentError | undefined {
+  return traceOf(call)?.error ?? errorOf(call.outcome);
 }

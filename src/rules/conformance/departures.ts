@@ -1,7 +1,8 @@
 import type { ConformanceCheck } from '../../gather/conformance.js';
 import type { Probe } from '../../gather/evidence.js';
 import { jsonRpcCodeOf } from '../../protocol/errors.js';
-import type { AgentError, Call, ErrorName } from '../../protocol/types.js';
+import { errorIn } from '../../protocol/reply.js';
+import type { Call, ErrorName } from '../../protocol/types.js';
 import { listOf } from '../../text/phrases.js';
 import { about, describeCall } from '../endpoint/calls.js';
 import { cardRule, type Hit, type Rule, type RuleInfo } from '../rule.js';
@@ -24,11 +25,6 @@ const STATUSES: Partial<Record<ErrorName, { 'HTTP+JSON': number; GRPC: number }>
 
 function expectedCode(name: ErrorName, { dialect: { binding } }: Probe): number | undefined {
   return binding === 'JSONRPC' ? jsonRpcCodeOf(name) : (STATUSES[name] ?? { 'HTTP+JSON': 400, GRPC: 9 })[binding];
-}
-
-export function errorIn({ outcome }: Call): AgentError | undefined {
-  if (outcome.kind === 'stream') return outcome.trace.error;
-  return outcome.kind === 'error' ? outcome.error : undefined;
 }
 
 /** A call that was turned away or got no answer shows nothing about conformance. */

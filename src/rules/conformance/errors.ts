@@ -1,6 +1,7 @@
 import { reasonOf } from '../../protocol/errors.js';
+import { errorIn } from '../../protocol/reply.js';
 import { type Rule } from '../rule.js';
-import { checkRefusals, conformanceRule, errorIn, expectOf, WRONG_CODE_IS_INFO } from './departures.js';
+import { checkRefusals, conformanceRule, expectOf, WRONG_CODE_IS_INFO } from './departures.js';
 
 /** Requests that any agent must refuse, each with its own error. */
 export const refusalRules: Rule[] = [

@@ -3,7 +3,8 @@ import type { Evidence, Probe } from '../../gather/evidence.js';
 import { jsonOrNothing } from '../../json/parse.js';
 import { asObject, asText } from '../../json/values.js';
 import { type Exchange, isSuccess } from '../../net/exchange.js';
-import type { AgentError, Call, Outcome } from '../../protocol/types.js';
+import { errorOf } from '../../protocol/reply.js';
+import type { AgentError, Call } from '../../protocol/types.js';
 import { gist } from '../../text/html.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
@@ -63,10 +64,6 @@ export function about({ interface: entry, attempt }: Probe, hit: Hit): Hit {
 /** The agent's own server answered in its declared dialect. */
 export function wasReached({ attempt: { first }, diagnosis }: Probe, { level }: Pick<Evidence, 'level'>): boolean {
   return first.outcome.kind === 'reply' || (level === 'ping' && first.outcome.kind === 'error' && !diagnosis);
-}
-
-export function errorOf(outcome: Outcome): AgentError | undefined {
-  return outcome.kind === 'error' ? outcome.error : undefined;
 }
 
 /** The error of a send or its polls. Where no message may be sent, only a missing send method or a 5xx counts. */

@@ -1,12 +1,12 @@
 import { skillLabel } from '../../card/card.js';
 import type { SkillTrial } from '../../gather/evidence.js';
 import { paymentChallenge } from '../../protocol/payment.js';
-import { isAnswer, isRunning } from '../../protocol/reply.js';
+import { errorOf, isAnswer, isRunning } from '../../protocol/reply.js';
 import type { Call } from '../../protocol/types.js';
 import type { SkillSummary } from '../../report/types.js';
 import { quote } from '../../text/phrases.js';
 import { cardRule, hitIf, type Rule } from '../rule.js';
-import { about, describeCall, errorOf, wasReached } from './calls.js';
+import { about, describeCall, wasReached } from './calls.js';
 
 /** What came of sending a skill's example. */
 export function skillResult(trial: SkillTrial): NonNullable<SkillSummary['result']> {

@@ -1,24 +1,15 @@
 import { isSuccess, mediaType } from '../../net/exchange.js';
-import { isAnswer } from '../../protocol/reply.js';
+import { errorOf, isAnswer, traceOf } from '../../protocol/reply.js';
 import { sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
 import type { Rule } from '../rule.js';
-import {
-  type Case,
-  callRule,
-  cure,
-  describeCall,
-  describeError,
-  describeResponse,
-  errorOf,
-  sendError,
-} from './calls.js';
+import { type Case, callRule, cure, describeCall, describeError, describeResponse, sendError } from './calls.js';
 import { blameOf, knownCrashFix } from './crashes.js';
 
 /** An agent that takes one message at a time may turn our send away while it serves our stream. */
 function wasBusy({ exchange, outcome, probe: { stream } }: Case): boolean {
   const isBusy = exchange.response?.status === 503 || /\bbusy\b/i.test(errorOf(outcome)?.message ?? '');
-  const latest = stream?.outcome.kind === 'stream' ? stream.outcome.trace.latest : undefined;
+  const latest = stream && traceOf(stream)?.latest;
   return isBusy && latest !== undefined && isAnswer(latest);
 }
 

@@ -1,4 +1,4 @@
-import { isAnswer, replyOf } from '../../protocol/reply.js';
+import { answerOf } from '../../protocol/reply.js';
 import { quote } from '../../text/phrases.js';
 import { cardRule, type Rule } from '../rule.js';
 import { about, callRule, mayShowAnswer } from './calls.js';
@@ -62,8 +62,8 @@ export const replyRules: Rule[] = [
       const { expect } = evidence.settings;
       if (!expect) return undefined;
       const answers = evidence.probes.flatMap((probe) => {
-        const reply = replyOf(probe.attempt.last);
-        return reply && isAnswer(reply) ? [{ probe, text: reply.text }] : [];
+        const answer = answerOf(probe.attempt.last);
+        return answer ? [{ probe, text: answer.text }] : [];
       });
       const fix = "Check the agent's answer and the pattern.";
       if (answers.length === 0)

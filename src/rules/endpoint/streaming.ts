@@ -1,11 +1,11 @@
 import type { Probe } from '../../gather/evidence.js';
 import { mediaType } from '../../net/exchange.js';
-import { isAnswer, replyOf } from '../../protocol/reply.js';
+import { answerOf, errorIn, replyOf, traceOf } from '../../protocol/reply.js';
 import type { Call, StreamTrace } from '../../protocol/types.js';
 import { duration, plural, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
 import { cardRule, type Hit, type Rule, type RuleInfo } from '../rule.js';
-import { about, describeCall, describeError, errorOf } from './calls.js';
+import { about, describeCall, describeError } from './calls.js';
 
 /** Why a stream is of no use to a client, if so. */
 function streamFault(call: Call, probe: Probe): string | undefined {
@@ -34,8 +34,9 @@ function streamFault(call: Call, probe: Probe): string | undefined {
 }
 
 /** The stream runs beside the plain send, so a busy agent may refuse it; and a narrow one refuses both. */
-function wasTurnedAway({ outcome, exchange }: Call, probe: Probe): boolean {
-  const error = outcome.kind === 'stream' ? outcome.trace.error : errorOf(outcome);
+function wasTurnedAway(call: Call, probe: Probe): boolean {
+  const { outcome, exchange } = call;
+  const error = errorIn(call);
   const isBusy = /\bbusy\b/i.test(
     error?.message ?? (outcome.kind === 'stream' ? '' : (exchange.response?.preview ?? '')),
   );
@@ -55,7 +56,7 @@ function streamRule(
       const judged = streams.filter(({ probe, call }) => replyOf(probe.attempt.first) && !wasTurnedAway(call, probe));
       if (judged.length === 0) return { notTested: 'the call did not get that far' };
       return judged.flatMap(({ probe, call }) => {
-        const hit = rule.check(call, probe, call.outcome.kind === 'stream' ? call.outcome.trace : undefined);
+        const hit = rule.check(call, probe, traceOf(call));
         return hit ? [about(probe, { pointer: '/capabilities/streaming', exchange: call.exchange, ...hit })] : [];
       });
     },
@@ -163,6 +164,5 @@ export const streamingRules: Rule[] = [
 ];
 
 function isAnswerOf({ attempt }: Probe): boolean {
-  const reply = replyOf(attempt.last);
-  return reply !== undefined && isAnswer(reply);
+  return answerOf(attempt.last) !== undefined;
 }

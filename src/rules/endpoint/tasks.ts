@@ -1,8 +1,8 @@
 import { paymentChallenge } from '../../protocol/payment.js';
-import { isAnswer, isRunning, replyOf } from '../../protocol/reply.js';
+import { errorOf, isAnswer, isRunning, replyOf } from '../../protocol/reply.js';
 import { duration, listOf, quote, sentences } from '../../text/phrases.js';
 import { type Rule } from '../rule.js';
-import { type Case, callRule, describeCall, errorOf, isOwnInput, sendError } from './calls.js';
+import { type Case, callRule, describeCall, isOwnInput, sendError } from './calls.js';
 import { blameOf, isCrash, isObjection, knownCrashFix } from './crashes.js';
 
 /** How the server refused what we sent, if it did. */

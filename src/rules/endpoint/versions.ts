@@ -1,8 +1,9 @@
+import { errorOf } from '../../protocol/reply.js';
 import type { AgentError } from '../../protocol/types.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
 import type { Rule } from '../rule.js';
-import { type Case, callRule, describeError, errorOf } from './calls.js';
+import { type Case, callRule, describeError } from './calls.js';
 
 const SYMPTOMS = [
   'endpoint-not-found',

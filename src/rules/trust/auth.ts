@@ -1,4 +1,4 @@
-import { declaresAuth, schemesByPreference } from '../../card/security.js';
+import { declaresAuth, isOauth, schemesByPreference } from '../../card/security.js';
 import type { CheckedCard } from '../../card/validate.js';
 import { CREDENTIAL_HEADER } from '../../input/credentials.js';
 import { asText } from '../../json/values.js';
@@ -31,10 +31,7 @@ const SYMPTOMS = [
 function howToSignIn(card: CheckedCard): string {
   const type = schemesByPreference(card.security)[0]?.type;
   if (type === 'mutualTLS') return 'To test the agent itself, scan again with --cert and --key.';
-  const client =
-    type === 'oauth2' || type === 'openIdConnect'
-      ? ', or pass --client-id with A2A_SCAN_CLIENT_SECRET'
-      : ', or pass --header';
+  const client = isOauth(type) ? ', or pass --client-id with A2A_SCAN_CLIENT_SECRET' : ', or pass --header';
   return `To test the agent itself, set A2A_SCAN_TOKEN${client}.`;
 }
 

@@ -1,7 +1,8 @@
 import { describeFault } from '../../json/faults.js';
+import { errorOf } from '../../protocol/reply.js';
 import { listOf } from '../../text/phrases.js';
 import { isLenient } from '../card/schema.js';
-import { callRule, describeCall, errorOf, wasReached } from '../endpoint/calls.js';
+import { callRule, describeCall, wasReached } from '../endpoint/calls.js';
 import type { Rule } from '../rule.js';
 
 export const extendedCardRules: Rule[] = [
