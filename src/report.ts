@@ -103,6 +103,8 @@ export interface Finding {
   rule: string;
   /** The rule and which of its faults this is. It stays the same from scan to scan. Reports of 0.1.0 have none. */
   key?: string;
+  /** When a rule has too many faults to show, its last finding stands for the rest. These are their keys. */
+  keys?: string[];
   category: Category;
   severity: Severity;
   /** What was found. */

@@ -1,7 +1,6 @@
-import type { Card } from '../card/card.js';
 import { servedPointer } from '../card/casing.js';
-import { pathOf, valueAt } from '../json/pointer.js';
-import { locate, type Position, positionAt } from '../json/source.js';
+import type { Group } from '../grouped.js';
+import { locate, positionAt } from '../json/source.js';
 import { asList } from '../json/values.js';
 import type { Finding } from '../report.js';
 import { isCardInCode } from '../rules/advice.js';
@@ -10,51 +9,54 @@ import { readableCard } from '../rules/discovery/content.js';
 import type { Raised } from '../rules/judge.js';
 import type { Context } from '../rules/rule.js';
 import { digest } from '../text/digest.js';
+import { cut } from '../text/phrases.js';
 import { curlCommand } from './curl.js';
+import { excerptAt } from './excerpt.js';
+import { fold, wordsOf } from './fold.js';
 import type { Redactor } from './redact.js';
 
-/** Beyond this many different findings of one rule and severity, the rest are folded into the last. */
-const MOST_OF_ONE_RULE = 8;
 const MOST_SUBJECTS = 1000;
+const MOST_KEYS = 1000;
 const LONGEST_KIND = 160;
-const EXCERPT_WIDTH = 100;
-/** Read well beyond an excerpt, so that a secret at its edge is still recognised. */
-const EXCERPT_MARGIN = 4096;
 
 /** Folds repeats together, places each finding in the card's text, and makes it safe to show. */
 export function toFindings(raised: Raised[], evidence: Context, redactor: Redactor): Finding[] {
   const { found, card, asked } = evidence;
   const text = found.kind === 'card' || found.kind === 'invalid' ? found.text : '';
-  const groups = fold(raised).map((findings) => {
-    const [{ pointer }] = findings;
-    return { findings, pointer: card && pointer !== undefined ? servedPointer(card.served, pointer) : undefined };
+  const groups = fold(raised).map((group) => {
+    const [{ pointer }] = group.findings;
+    return { ...group, pointer: card && pointer !== undefined ? servedPointer(card.served, pointer) : undefined };
   });
   const positions = locate(
     text,
     groups.flatMap(({ pointer }) => pointer ?? []),
   );
 
-  return groups.map(({ findings, pointer }) => {
+  return groups.map(({ findings, kinds, pointer }) => {
     const [finding] = findings;
+    const { message, detail, fix } = wordsOf({ findings, kinds });
+    const isMixed = kinds.length > 1;
     const position =
       finding.offset === undefined ? pointer !== undefined && positions.get(pointer) : positionAt(text, finding.offset);
     const excerpt =
       position &&
       mayQuoteCard(evidence) &&
+      !isMixed &&
       !finding.isSecret &&
       !isAboutOnlyEndpoint(finding, evidence) &&
-      shortened(redactor.line(excerptAt(text, position, card, pointer)));
+      excerptAt(text, position, card, pointer, redactor);
     const curl = finding.exchange && curlCommand(finding.exchange, asked.pins, redactor);
     const subjects = [...new Set(findings.flatMap((one) => one.subjects ?? []))].slice(0, MOST_SUBJECTS);
     const clients = [...new Set(findings.flatMap((one) => one.clients))];
     return {
       rule: finding.rule.id,
       key: keyOf(findings, redactor),
+      ...(isMixed && kinds.length <= MOST_KEYS && { keys: kinds.map((ofKind) => keyOf(ofKind, redactor)) }),
       category: finding.rule.category,
       severity: finding.severity,
-      message: redactor.line(finding.message),
-      ...(finding.detail && { detail: redactor.line(finding.detail) }),
-      fix: redactor.line(finding.fix),
+      message: redactor.line(message),
+      ...(detail && { detail: redactor.line(detail) }),
+      fix: redactor.line(fix),
       ...(pointer !== undefined && { pointer: redactor.line(pointer.slice(0, 1000)) }),
       ...(position && { line: position.line, column: position.column }),
       ...(excerpt && { excerpt }),
@@ -68,14 +70,11 @@ export function toFindings(raised: Raised[], evidence: Context, redactor: Redact
 }
 
 /** The rule and the kind of fault. Past its first kinds, a finding that stands for many has their digest. */
-function keyOf(findings: [Raised, ...Raised[]], redactor: Redactor): string {
+function keyOf(findings: Group<Raised>, redactor: Redactor): string {
   const kinds = redactor.line(
     [...new Set(findings.flatMap(({ kind }) => kind ?? []))].sort().join(' ').slice(0, 100_000),
   );
-  const short =
-    kinds.length > LONGEST_KIND
-      ? `${kinds.slice(0, LONGEST_KIND - 40).replace(/[\ud800-\udbff]$/, '')}~${digest(kinds)}`
-      : kinds;
+  const short = kinds.length > LONGEST_KIND ? cut(kinds, LONGEST_KIND - 40, `~${digest(kinds)}`) : kinds;
   return [findings[0].rule.id, short || []].flat().join(':');
 }
 
@@ -92,26 +91,6 @@ function isRepairable(findings: Raised[], context: Context): boolean {
   return isSyntax || findings.every(isCleared);
 }
 
-function fold(raised: Raised[]): [Raised, ...Raised[]][] {
-  const byRule = new Map<string, Map<string, [Raised, ...Raised[]]>>();
-  const groups: [Raised, ...Raised[]][] = [];
-  for (const finding of raised) {
-    const key = `${finding.rule.id} ${finding.severity}`;
-    const byKind = byRule.get(key) ?? new Map<string, [Raised, ...Raised[]]>();
-    byRule.set(key, byKind);
-    const isFull = byKind.size === MOST_OF_ONE_RULE && !finding.rule.isNeverFolded;
-    const group = byKind.get(finding.kind ?? '') ?? (isFull ? [...byKind.values()].at(-1) : undefined);
-    if (group) {
-      group.push(finding);
-    } else {
-      const started: [Raised] = [finding];
-      byKind.set(finding.kind ?? '', started);
-      groups.push(started);
-    }
-  }
-  return groups;
-}
-
 /** What a live agent's one interface did is no matter of the card's text, and the report shows its URL anyway. */
 function isAboutOnlyEndpoint({ rule, pointer }: Raised, { card, discovery }: Context): boolean {
   const [entry, ...others] = card?.interfaces ?? [];
@@ -122,23 +101,4 @@ function isAboutOnlyEndpoint({ rule, pointer }: Raised, { card, discovery }: Con
     entry !== undefined &&
     pointer === entry.pointers.url
   );
-}
-
-/** The line at a position. On a long line, or in a card that is all on one, the field and its value say more. */
-function excerptAt(text: string, { offset, line, column }: Position, card: Card | undefined, pointer = ''): string {
-  const lineStart = offset - column + 1;
-  const isMinified = card !== undefined && line === 1;
-  if (!isMinified && text.slice(lineStart, offset).trimStart().length <= EXCERPT_WIDTH / 2) {
-    return (text.slice(lineStart, offset + EXCERPT_MARGIN).split(/[\r\n]/, 1)[0] ?? '').trim();
-  }
-  const value = card && valueAt(card.served, pointer);
-  return value === undefined || pointer === ''
-    ? ''
-    : `${pathOf(pointer)}: ${JSON.stringify(value).slice(0, EXCERPT_MARGIN)}`;
-}
-
-/** A lone bracket shows nothing. */
-function shortened(line: string): string | undefined {
-  if (/^[[\]{},]*$/.test(line)) return undefined;
-  return line.length > EXCERPT_WIDTH ? `${line.slice(0, EXCERPT_WIDTH).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }

@@ -49,13 +49,17 @@ function isOutage({ rule, severity }: Finding): boolean {
 }
 
 function isKnown(finding: Finding, all: Finding[], known: KnownFinding[]): boolean {
-  const { severity, subjects } = finding;
+  const { rule, severity, subjects, key = rule, keys = [key] } = finding;
   // A warning that has become an error is new.
-  const earlier = known.filter(
-    (one) => one.holds(finding, all) && (one.severity === severity || one.severity === 'error'),
+  const asBad = known.filter((one) => one.severity === severity || one.severity === 'error');
+  // Which faults are folded together shifts as others are mended, so each is looked up alone.
+  const holders = keys.map((own) => asBad.filter((one) => one.holds(own, finding, all)));
+  const earlierSubjects = new Set([...new Set(holders.flat())].flatMap((one) => one.subjects));
+  return (
+    !isOutage(finding) &&
+    holders.every((earlier) => earlier.length > 0) &&
+    subjects.every((subject) => earlierSubjects.has(subject))
   );
-  const earlierSubjects = new Set(earlier.flatMap((one) => one.subjects));
-  return !isOutage(finding) && earlier.length > 0 && subjects.every((subject) => earlierSubjects.has(subject));
 }
 
 function gateReasons(report: Gated, { failOn, minGrade, requireCallable }: GateSettings): string[] {

@@ -95,7 +95,7 @@ const BY_RULE: Record<string, (message: string, kind: string, finding: Finding, 
 };
 
 /** For the other rules, the subjects tell their faults apart. */
-export function isSameFault(message: string, finding: Finding, all: Finding[]): boolean {
-  const { rule, key = rule } = finding;
+export function isSameFault(message: string, key: string, finding: Finding, all: Finding[]): boolean {
+  const { rule } = finding;
   return BY_RULE[rule]?.(message, key.slice(rule.length + 1), finding, all) ?? true;
 }

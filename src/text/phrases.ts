@@ -5,7 +5,12 @@ export function clip(text: string, length = 160): string {
   const line = maskSecrets(text.slice(0, length * 4 + 4096))
     .replace(/\s+/g, ' ')
     .trim();
-  return line.length > length ? `${line.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : line;
+  return cut(line, length);
+}
+
+/** The start of a text, and a mark if there is more. It never splits a surrogate pair. */
+export function cut(text: string, length: number, mark = '…'): string {
+  return text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]$/, '') + mark : text;
 }
 
 export function quote(text: string, length?: number): string {

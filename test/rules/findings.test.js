@@ -56,3 +56,38 @@ test.each([
 test('in a minified card, the excerpt is the field and its value', async () => {
   expect((await place(JSON.stringify(JSON.parse(CARD)))).excerpt).toBe('capabilities.streaming: "yes"');
 });
+
+const withRepeatedIds = (ids) => {
+  const card = soundCard();
+  return { ...card, skills: ids.flatMap((id) => [id, id]).map((id) => ({ ...card.skills[0], id })) };
+};
+const IDS = Array.from({ length: 14 }, (_, index) => `s${index + 1}`);
+
+test('eight faults of one rule have a finding each', async () => {
+  const { findings } = await scanCard(withRepeatedIds(IDS.slice(0, 8)));
+  expect(findings.map(({ message }) => /"(.*)"/.exec(message)[1])).toEqual(IDS.slice(0, 8));
+});
+
+test('past that, the last finding speaks for the rest, and not as one of them', async () => {
+  const { findings } = await scanCard(withRepeatedIds(IDS));
+  expect(findings).toHaveLength(8);
+  expect(findings[7]).toMatchObject({
+    message: 'Two skills have the same id, in 7 more cases',
+    detail: expect.stringMatching(/^The skill id "s8" is .* "s12" is used more than once\. And 2 more\.$/),
+    fix: findings[0].fix,
+    subjects: IDS.slice(7),
+    keys: IDS.slice(7).map((id) => `skill-duplicate-id:${id}`),
+  });
+  expect(findings[7].excerpt).toBeUndefined();
+});
+
+test.each([
+  ['nothing has changed', IDS, true],
+  ['one of the first is mended', IDS.slice(1), true],
+  ['one of the folded is mended', IDS.slice(0, -1), true],
+  ['they come in another order', IDS.toReversed(), true],
+  ['one more is folded in', [...IDS, 'new'], false],
+])('a baseline with folded faults, when %s', async (_name, ids, passed) => {
+  const baseline = await scanCard(withRepeatedIds(IDS));
+  expect((await scanCard(withRepeatedIds(ids), { baseline })).passed).toBe(passed);
+});
