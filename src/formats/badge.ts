@@ -1,3 +1,4 @@
+import { isGone } from '../changes/gone.js';
 import type { Grade, Report } from '../report.js';
 import { plural } from '../text/phrases.js';
 import { Tally } from './fleet/tally.js';
@@ -25,7 +26,7 @@ export const badge: Format = ({ isList }) => {
   return {
     add(report) {
       tally.add(report);
-      last = report;
+      if (!isGone(report)) last = report;
       return '';
     },
     end() {

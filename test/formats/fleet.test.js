@@ -55,6 +55,21 @@ test('agents come worst first', () => {
   expect([...new Set(kinds)]).toEqual(['broken false', 'unreachable false', 'callable false', 'callable true']);
 });
 
+test('agents that fare alike come in the order of their numbers, by their own names if they have some', () => {
+  const numbers = Array.from({ length: 12 }, (_, index) => index);
+  const all = copies('healthy', 12).reverse();
+  expect(overviewOf(all).agents.map(({ target }) => target)).toEqual(
+    numbers.map((n) => `https://healthy-${n}.example`),
+  );
+  const labelled = all.map((report, index) => ({ ...report, name: `a${index}` }));
+  expect(overviewOf(labelled).agents.map(({ name }) => name)).toEqual(numbers.map((n) => `a${n}`));
+});
+
+test('the badge of one agent keeps its grade when another is gone', async () => {
+  const gone = { ...reports.down, verdict: 'unverified', changes: [{ kind: 'target-gone', breaking: false }] };
+  expect(await render([reports.healthy, gone], 'badge')).toContain('A+ · callable');
+});
+
 test('an accepted finding is no cause, unless it keeps the agent from being called', () => {
   const accept = (report) => ({
     ...report,

@@ -75,6 +75,19 @@ export function worstFirst(a: Agent, b: Agent): number {
     RESULTS.indexOf(a.result) - RESULTS.indexOf(b.result) ||
     upheaval(b) - upheaval(a) ||
     (a.score ?? 0) - (b.score ?? 0) ||
-    Number(a.target > b.target) - Number(a.target < b.target)
+    inNaturalOrder(sortNameOf(a), sortNameOf(b))
   );
+}
+
+function sortNameOf({ isLabelled, name, target }: Agent): string {
+  return isLabelled ? `${name} ${target}` : target;
+}
+
+/** Made when two agents are first compared, since it takes milliseconds and one scan has no use for it. */
+let collator: Intl.Collator | undefined;
+
+/** a2 comes before a10. */
+function inNaturalOrder(a: string, b: string): number {
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(a, b) || Number(a > b) - Number(a < b);
 }
