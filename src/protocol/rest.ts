@@ -1,6 +1,7 @@
 import { TRAITS } from '../card/traits.js';
 import { asObject, asText, isObject } from '../json/values.js';
 import { isSuccess, type Response } from '../net/exchange.js';
+import { pathSegment } from '../text/path-segment.js';
 import { agentError, nameOfJsonRpcCode, reasonInDetails } from './errors.js';
 import { PROTO_1_PAYLOAD, PROTO_03_PAYLOAD } from './payloads.js';
 import { httpHeaders, paramsOf, usualStyle } from './requests.js';
@@ -68,11 +69,11 @@ function restDialect(version: Dialect['version'], payload: Payload, routes: Rout
       const { id, taskId: _taskId, ...others } = paramsOf(operation, payload);
       // The path holds the ids, except that of a config which is yet to be made.
       const params = operation.name === 'setPushConfig' ? { id, ...others } : others;
-      const tenant = hasTenants && endpoint.tenant ? `/${encodeSegment(endpoint.tenant)}` : '';
+      const tenant = hasTenants && endpoint.tenant ? `/${pathSegment(endpoint.tenant)}` : '';
       const url = new URL(endpoint.url);
       const route = path
-        .replace('{configId}', () => encodeSegment(String(id)))
-        .replace('{id}', () => encodeSegment('id' in operation ? operation.id : ''));
+        .replace('{configId}', () => pathSegment(String(id)))
+        .replace('{id}', () => pathSegment('id' in operation ? operation.id : ''));
       url.pathname = `${url.pathname.replace(/\/$/, '')}${tenant}${prefix}${route}`;
 
       const { 'content-type': contentType, ...headers } = httpHeaders(this, endpoint, operation);
@@ -89,11 +90,6 @@ function restDialect(version: Dialect['version'], payload: Payload, routes: Rout
     },
     unwrap,
   };
-}
-
-function encodeSegment(text: string): string {
-  // By way of UTF-8, which has no lone surrogates for `encodeURIComponent` to throw on.
-  return encodeURIComponent(Buffer.from(text).toString());
 }
 
 /** An HTTP+JSON URL or path without the operation at its end: what a card should name. */

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { ServeLimits } from './limits.js';
 
 interface Bucket {
@@ -7,10 +8,11 @@ interface Bucket {
 
 /** A token bucket for each caller. */
 export class RateLimit {
-  /** Least recently seen first. */
-  readonly #buckets = new Map<string, Bucket>();
+  readonly #buckets: LRUCache<string, Bucket>;
 
-  constructor(private readonly limits: ServeLimits) {}
+  constructor(private readonly limits: ServeLimits) {
+    this.#buckets = new LRUCache({ max: limits.callersTracked });
+  }
 
   /** Counts a request. Returns 0 when it may go ahead, or else the seconds to wait. */
   take(caller: string): number {
@@ -32,15 +34,12 @@ export class RateLimit {
   }
 
   #refilled(caller: string): Bucket {
-    const { burstPerCaller, requestsPerSecond, callersTracked } = this.limits;
+    const { burstPerCaller, requestsPerSecond } = this.limits;
     const at = performance.now();
     const last = this.#buckets.get(caller) ?? { tokens: burstPerCaller, at };
     const bucket = { tokens: Math.min(burstPerCaller, last.tokens + ((at - last.at) / 1000) * requestsPerSecond), at };
 
-    this.#buckets.delete(caller);
     this.#buckets.set(caller, bucket);
-    const [oldest = caller] = this.#buckets.keys();
-    if (this.#buckets.size > callersTracked) this.#buckets.delete(oldest);
     return bucket;
   }
 }

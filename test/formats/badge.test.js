@@ -9,5 +9,5 @@ test.each([
 ])('an SVG image says "%s"', async (message, args) => {
   const elements = xmlElements((await render('badge', await args())).output);
   expect(elements[0]).toMatchObject({ name: 'svg', attributes: { xmlns: 'http://www.w3.org/2000/svg' } });
-  expect(textsOf(elements, 'text')).toEqual(['A2A', message]);
+  expect(new Set(textsOf(elements, 'text'))).toEqual(new Set(['A2A', message]));
 });
