@@ -251,7 +251,7 @@ test('every failed test has a finding of its own, however many there are', async
   expect(findings.map(({ subjects, count }) => [subjects, count])).toEqual(tests.map(({ name }) => [[name], 1]));
 });
 
-test.each(['$19.50', 'Paris (France)', 'paris', 'Paris.*else', '/PARIS.*else/i'])(
+test.each(['$19.50', 'Paris (France)', 'paris', 'Paris.*else', '/PARIS.*else/i', '/\\p{L}aris.*else/u'])(
   'the fix for the pattern %s, which just misses, gives one that passes',
   async (pattern) => {
     const answer = 'It is in Paris (France), for $19.50.\nAnything else?';

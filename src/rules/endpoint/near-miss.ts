@@ -9,7 +9,8 @@ export function nearMissFix(pattern: RegExp, answer: string): string | undefined
 
   const literal = new RegExp(
     source.replace(/\\.|[$()*+.?[\]^{|}]/g, (mark) => mark.padStart(2, '\\')),
-    flags,
+    // In Unicode mode, what is left of \p{L} or \1 would not compile.
+    flags.replace(/[uv]/, ''),
   );
   if (meets(literal)) return `The answer has that text, but the pattern is a regular expression: ${written(literal)}`;
   if (meets(withFlag('i'))) return `Only the case of letters differs. To ignore it, ${written(withFlag('i'))}`;
