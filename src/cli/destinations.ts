@@ -1,7 +1,9 @@
 import { fstatSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
 import { FORMAT_NAMES } from '../formats/formats.js';
 import type { FormatName } from '../formats/types.js';
 import { entryAt } from '../input/files.js';
+import { readBuildFolder } from '../input/folder.js';
 import { filesNamedBy } from '../input/paths.js';
 import { oneOf } from '../input/settings.js';
 import { quote } from '../text/phrases.js';
@@ -45,8 +47,15 @@ export function readDestinations(flags: OutputFlags, inputs: string[]): Destinat
 function refuseInputs(output: string, inputs: string[]): void {
   const old = entryAt(output);
   const isOld = (entry: Stats | undefined) => entry?.ino === old?.ino && entry?.dev === old?.dev;
-  if (old && inputs.some((input) => isOld(input === '-' ? fstatSync(0) : entryAt(input.trim()))))
+  if (old && inputs.some((input) => isOld(entryRead(input.trim()))))
     throw new UsageError(`--output would overwrite ${quote(output)}, which this run reads. Write to another file.`);
+}
+
+/** Of a folder, the run reads the card. */
+function entryRead(input: string): Stats | undefined {
+  const entry = input === '-' ? fstatSync(0) : entryAt(input);
+  const place = input !== '-' && entry?.isDirectory() && readBuildFolder(input).place;
+  return place ? entryAt(join(input, place)) : entry;
 }
 
 export function needsCardSource(destinations: Destination[]): boolean {

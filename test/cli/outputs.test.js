@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
@@ -136,4 +145,14 @@ describe.skipIf(process.platform === 'win32')('with signals, links and devices',
     expect((await shell('a2a - --output json=card.json < card.json', cwd)).code).toBe(2);
     expect(filesIn(cwd)).toEqual(CARD);
   });
+});
+
+test("no output may replace a folder's card", async () => {
+  const cwd = scratchFolder();
+  const card = 'dist/.well-known/agent-card.json';
+  mkdirSync(join(cwd, 'dist/.well-known'), { recursive: true });
+  writeFileSync(join(cwd, card), JSON.stringify(soundCard()));
+  const { code, stderr } = await runCli(['./dist', '--output', `json=${card}`], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('would overwrite')]);
+  expect(JSON.parse(readFileSync(join(cwd, card), 'utf8'))).toEqual(soundCard());
 });
