@@ -1,5 +1,6 @@
-import { type Pin, pinFor } from '../net/address.js';
-import type { Credential, Exchange } from '../net/exchange.js';
+import type { Evidence } from '../evidence.js';
+import { pinFor } from '../net/address.js';
+import type { Credential, Exchange, Headers } from '../net/exchange.js';
 import { printableLine } from '../text/printable.js';
 import { shellWord } from '../text/shell.js';
 import type { Redactor } from './redact.js';
@@ -9,7 +10,7 @@ const LONGEST_COMMAND = 2000;
 /** A POSIX shell command that repeats an exchange, with a variable in place of each credential. */
 export function curlCommand(
   { request, shownCredentials }: Exchange,
-  pins: Pin[],
+  evidence: Evidence,
   redactor: Redactor,
 ): string | undefined {
   const url = URL.parse(request.url);
@@ -20,7 +21,7 @@ export function curlCommand(
     shellWord(printableLine(prefix + text)) + (variable ? `"${variable}"` : '');
   const isReplaced = (header: string) => shownCredentials.some(({ name }) => name.toLowerCase() === header);
 
-  const pin = pinFor(pins, url);
+  const pin = pinFor(evidence.asked.pins, url);
   const command = [
     'curl -i',
     /[[\]{}]/.test(url.href) && '-g',
@@ -28,9 +29,9 @@ export function curlCommand(
     word(url.href),
     pin &&
       `--resolve ${shellWord(`${url.hostname}:${pin.port}:${pin.address.includes(':') ? `[${pin.address}]` : pin.address}`)}`,
-    ...Object.entries(request.headers)
-      .filter(([name, value]) => !isReplaced(name) && (name !== 'accept' || value === 'text/event-stream'))
-      .map(([name, value]) => `-H ${word(`${name}: ${value}`)}`),
+    ...Object.entries(headersToGive(request.headers, evidence))
+      .filter(([name]) => !isReplaced(name))
+      .map(([name, value]) => `-H ${word(`${name}: ${value}`.trimEnd())}`),
     ...shownCredentials.map(({ in: place, name, shown, awsScope }) => {
       if (awsScope) return `--aws-sigv4 ${word(`aws:amz:${awsScope}`)} -u "$AWS_ACCESS_KEY_ID:$AWS_SECRET_ACCESS_KEY"`;
       return place === 'query'
@@ -42,4 +43,10 @@ export function curlCommand(
     .filter(Boolean)
     .join(' ');
   return command.length > LONGEST_COMMAND ? undefined : command;
+}
+
+/** curl's own Accept will do, except for a stream or a server that minds it. An empty header is one that curl leaves out. */
+function headersToGive({ accept = '', ...others }: Headers, { discovery, probes }: Evidence): Headers {
+  const isMinded = [discovery, ...probes].some((one) => one?.refusals?.some(({ trait }) => trait === 'accept'));
+  return isMinded || accept === 'text/event-stream' ? { ...others, accept } : others;
 }

@@ -21,7 +21,7 @@ const LONGEST_KIND = 160;
 
 /** Folds repeats together, places each finding in the card's text, and makes it safe to show. */
 export function toFindings(raised: Raised[], evidence: Context, redactor: Redactor): Finding[] {
-  const { found, card, asked } = evidence;
+  const { found, card } = evidence;
   const text = found.kind === 'card' || found.kind === 'invalid' ? found.text : '';
   const groups = fold(raised).map((group) => {
     const [{ pointer }] = group.findings;
@@ -45,7 +45,7 @@ export function toFindings(raised: Raised[], evidence: Context, redactor: Redact
       !finding.isSecret &&
       !isAboutOnlyEndpoint(finding, evidence) &&
       excerptAt(text, position, card, pointer, redactor);
-    const curl = finding.exchange && curlCommand(finding.exchange, asked.pins, redactor);
+    const curl = finding.exchange && curlCommand(finding.exchange, evidence, redactor);
     const subjects = [...new Set(findings.flatMap((one) => one.subjects ?? []))].slice(0, MOST_SUBJECTS);
     const clients = [...new Set(findings.flatMap((one) => one.clients))];
     return {

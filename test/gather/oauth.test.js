@@ -77,6 +77,12 @@ test('the secret does not go to a token URL that only the card names', async () 
   expect(agent.tokenRequests).toEqual([]);
 });
 
+test("the card's token host is one word in the flag that the fix offers", async () => {
+  const agent = await startOauthAgent(() => oauth2('https://login$(id).invalid'));
+  const [{ fix }] = (await scan(agent.origin, CLIENT)).findings;
+  expect(fix).toContain("--trust-origin 'https://login$(id).invalid'");
+});
+
 test('a wrong secret is reported with the words of the token server', async () => {
   const agent = await startOauthAgent(oauth2);
   const report = await scan(agent.origin, { ...CLIENT, clientSecret: 'not-the-secret', trustOrigin: agent.issuer });

@@ -1,7 +1,8 @@
 import { createServer } from 'node:net';
 import { expect, test } from 'vitest';
+import { CARD_PATH, startAgent } from '../../fixtures/agents/server.js';
 import { PROXY_CHOICES } from '../../fixtures/proxies.js';
-import { forThisTest, run } from '../support/index.js';
+import { forThisTest, run, scan } from '../support/index.js';
 
 /** Notes its name when it is reached, and hangs up. */
 function startListener(name, reached) {
@@ -27,4 +28,16 @@ test.each(choices)('curl sends %s under %o to %s', async (url, variables, expect
   // --connect-to leads every direct connection to loopback, whatever the URL says.
   await run('curl', ['-q', '--max-time', '5', '--connect-to', `::127.0.0.1:${ports.server}`, url], { env });
   expect(reached).toEqual([expected ?? 'server']);
+});
+
+test.each([
+  ['/a2a', 'request-accept-refused', (accept) => accept === undefined],
+  ['/a2a', 'request-accept-refused', (accept) => accept === 'application/json'],
+  [CARD_PATH, 'card-request-refused', (accept) => accept === undefined],
+])("a finding's command shows what %s does about Accept (%s, %#)", async (path, rule, isRefused) => {
+  const before = ({ pathname, method, headers }) =>
+    pathname === path && method !== 'OPTIONS' && isRefused(headers.accept) && { status: 406 };
+  const { findings } = await scan((await forThisTest(startAgent({ before }))).origin);
+  const { stdout } = await run('sh', ['-c', findings.find((finding) => finding.rule === rule).curl]);
+  expect(stdout).toMatch(/^HTTP\/1.1 406/);
 });

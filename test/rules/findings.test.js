@@ -91,3 +91,11 @@ test.each([
   const baseline = await scanCard(withRepeatedIds(IDS));
   expect((await scanCard(withRepeatedIds(ids), { baseline })).passed).toBe(passed);
 });
+
+test.each([
+  ['shop.parceldesk.net/a2a', 'Publish "https://shop.parceldesk.net/a2a".'],
+  ['0.0.0.0:8000', "Publish the endpoint's whole public URL, starting with https://."],
+  ['agent.default.svc/a2a', "Publish the endpoint's whole public URL, starting with https://."],
+])('the fix for the endpoint %s names no address that callers cannot reach', async (url, fix) => {
+  expect(await place(soundCard('1.0', url))).toMatchObject({ rule: 'url-invalid', fix });
+});

@@ -2,7 +2,7 @@ import { addressOf } from '../../card/interfaces.js';
 import { TRAITS } from '../../card/traits.js';
 import { isNoUrl, kindOf, looksLike, type NotEndpoint, privateKind } from '../../causes/addresses.js';
 import type { Evidence } from '../../evidence.js';
-import { pinFor } from '../../net/address.js';
+import { bareHost, hostKind, pinFor } from '../../net/address.js';
 import { withoutRoute } from '../../protocol/rest.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceForUrl, publicAddress } from '../advice.js';
@@ -26,6 +26,12 @@ const NOT_ENDPOINTS: Record<NotEndpoint, string> = {
 /** The same path on the origin that served the card. */
 function besideCard(endpoint: string, evidence: Evidence): string | undefined {
   return evidence.discovery && publicAddress(evidence, endpoint).url;
+}
+
+/** The whole URL of a public host that lacks only its scheme. */
+function withScheme(url: string): string | undefined {
+  const whole = /^[\w-]+(\.[\w-]+)+(:\d+)?(\/\S*)?$/.test(url) ? URL.parse(`https://${url}`) : null;
+  return whole && hostKind(bareHost(whole)) === 'public' ? `https://${url}` : undefined;
 }
 
 const isFile = ({ target }: Evidence) => target.kind !== 'remote';
@@ -57,9 +63,7 @@ export const urlRules = [
       const { url = '' } = entry;
       if (!isNoUrl(entry)) return url !== url.trim() && untrimmed(entry.pointers.url, url);
       const isRelative = /^\.?\//.test(url);
-      const suggestion = isRelative
-        ? besideCard(url, evidence)
-        : /^[\w-]+(\.[\w-]+)+(:\d+)?(\/\S*)?$/.test(url) && `https://${url}`;
+      const suggestion = isRelative ? besideCard(url, evidence) : withScheme(url);
       const what = isRelative
         ? 'relative'
         : /[<>{}$]|^[A-Z_]+$/.test(url)

@@ -9,7 +9,7 @@ import type { Obstacle } from '../../predictions/obstacle.js';
 import { methodOf } from '../../protocol/dialects.js';
 import { describeReplyFault } from '../../protocol/faults.js';
 import { errorIn } from '../../protocol/reply.js';
-import type { AgentError, Call, Operation } from '../../protocol/types.js';
+import type { AgentError, Call, Operation, TaskState } from '../../protocol/types.js';
 import { remembered } from '../../remembered.js';
 import { gist } from '../../text/html.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
@@ -110,7 +110,11 @@ export function method({ probe }: Pick<Case, 'probe'>, operation: Operation['nam
   return methodOf(probe.dialect, operation);
 }
 
-export function describeError({ code, message, data }: AgentError): string {
+function aTask(state: TaskState): string {
+  return `${/^[aiu]/.test(state) ? 'an' : 'a'} ${state} task`;
+}
+
+function describeError({ code, message, data }: AgentError): string {
   const more = data && !data.includes('@type') && message.length < 40 ? ` ${data}` : '';
   return `error ${code}, ${quote(message + more, 200)}`;
 }
@@ -131,7 +135,7 @@ export function describeCall({ outcome, exchange }: Call): string {
   if (outcome.kind === 'failed') return outcome.failure.reason;
   if (outcome.kind === 'error') return describeError(outcome.error);
   if (outcome.kind === 'unreadable') return outcome.faults.map(describeReplyFault).join('; ');
-  if (outcome.kind === 'reply') return outcome.reply.state ? `a ${outcome.reply.state} task` : 'a message';
+  if (outcome.kind === 'reply') return outcome.reply.state ? aTask(outcome.reply.state) : 'a message';
   if (outcome.kind === 'result') return 'a result';
   if (outcome.kind === 'stream') return outcome.trace.error ? describeError(outcome.trace.error) : 'a stream';
   return describeResponse(exchange);

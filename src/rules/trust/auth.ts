@@ -5,6 +5,7 @@ import type { OauthAttempt } from '../../evidence.js';
 import type { Exchange } from '../../net/exchange.js';
 import { replyOf } from '../../protocol/reply.js';
 import { clip, quote } from '../../text/phrases.js';
+import { shellWord } from '../../text/shell.js';
 import { callRule, describeCall } from '../endpoint/calls.js';
 import type { RuleFinding } from '../rule.js';
 
@@ -24,7 +25,7 @@ function withheld(what: string, url: string, scope: Exchange['credentials']): Ru
       }
     : {
         message: `${what} was not sent to ${origin}, which you did not name`,
-        fix: `If that origin is yours, add --trust-origin ${origin}`,
+        fix: `If that origin is yours, add --trust-origin ${shellWord(origin)}`,
       };
 }
 
