@@ -61,7 +61,7 @@ function fileTarget(label: string): Target {
 }
 
 /** A domain, `host:port` or URL. A bare host means https, or http if it is this machine. */
-export function parseAddress(text: string): URL {
+function parseAddress(text: string): URL {
   const url = /\s/.test(text) ? null : URL.parse(HAS_SCHEME.test(text) ? text : `https://${text}`);
   if (url?.username || url?.password || (!url && /^\S*:\S*@/.test(text))) {
     throw new UsageError('The address holds a login. Leave it out, and pass it as a token or a header.');
