@@ -4,7 +4,7 @@ import { withUrl } from '../../fixtures/catalog/parts.js';
 import { Fleet } from '../../src/formats/fleet/fleet.js';
 import { html } from '../../src/formats/html/index.js';
 import { render } from '../../src/index.js';
-import { scan } from '../support/index.js';
+import { forThisTest, scan } from '../support/index.js';
 import { closedOrigin, faultyCard, HOSTILE, htmlElements, named } from './support.js';
 
 const KINDS = {
@@ -48,6 +48,19 @@ test('causes come most harmful first, and agents that need another fix have anot
     ['skill-duplicate-id', 4, undefined],
   ]);
   expect(causes[0].fix).toContain('https://moved-0.example/a2a');
+});
+
+test('one missing CORS setting is one cause, whichever headers each version sends', async () => {
+  const scanOne = async (version) => scan((await forThisTest(startAgent({ version, cors: {} }))).origin);
+  const { causes } = overviewOf([await scanOne('0.3'), await scanOne('1.0')]);
+  expect(causes.map(({ rule, agents }) => [rule, agents.length])).toEqual([['cors-card', 2]]);
+});
+
+test("a cause's example does not repeat its title", async () => {
+  const scanOne = async (body) =>
+    scan((await forThisTest(startAgent({ endpoint: () => ({ status: 401, body }) }))).origin);
+  const [{ title, found }] = overviewOf([await scanOne('No'), await scanOne('Never')]).causes;
+  expect([title, found]).toEqual([expect.stringContaining('wants a login'), expect.stringMatching(/^HTTP 401/)]);
 });
 
 test('agents come worst first', () => {

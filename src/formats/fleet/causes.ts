@@ -62,7 +62,7 @@ export class Causes {
   add(agent: Agent, { rule, message, fix }: Finding, harm: Harm): void {
     const byFix = this.#byRule.get(`${harm} ${rule}`) ?? new Map<string, Group>();
     this.#byRule.set(`${harm} ${rule}`, byFix);
-    const shape = fix.replace(DETAILS, '');
+    const shape = fix.replace(DETAILS, '').replace(/[\s,]+/g, ' ');
     const key = byFix.has(shape) || byFix.size < MOST_FIXES ? shape : 'others';
     const group = byFix.get(key);
     if (!group) {
@@ -94,11 +94,12 @@ export class Causes {
 }
 
 function toCause({ rule, harm, message, fix, example, agents, hasOneMessage, hasOneFix }: Group): Cause {
+  const title = hasOneMessage ? message : (findRule(rule)?.summary ?? rule);
   return {
     rule,
     harm,
-    title: hasOneMessage ? message : (findRule(rule)?.summary ?? rule),
-    found: hasOneMessage ? undefined : message,
+    title,
+    found: hasOneMessage ? undefined : message.replace(`${title}: `, ''),
     fix,
     example: hasOneMessage && hasOneFix ? undefined : example,
     agents: agents.sort(worstFirst),

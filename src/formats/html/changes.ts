@@ -2,7 +2,7 @@ import type { Report } from '../../report.js';
 import { changeList } from '../changes.js';
 import { headline } from '../facts.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { note, pill } from './parts.js';
+import { fixLine, note, pill } from './parts.js';
 
 export function changesSection(report: Report): Content {
   const list = changeList(report);
@@ -10,7 +10,7 @@ export function changesSection(report: Report): Content {
   const { title, items, fix, notes } = list;
   return markup`<section><h2>Changes</h2><div class="panel changes"><h3>${title}</h3>
 ${items.map((item) => changeLine({ breaking: item.severity === 'error', message: headline(item) }))}
-${fix && markup`<p><b class="good">Fix:</b> ${fix}</p>`}${notes.map(note)}</div></section>\n`;
+${fix && fixLine(fix)}${notes.map(note)}</div></section>\n`;
 }
 
 export function changeLine({ breaking, message }: { breaking: boolean; message: string }): Markup {

@@ -2,7 +2,7 @@ import type { Finding, Report } from '../../report.js';
 import { ownFindings } from '../changes.js';
 import { headline } from '../facts.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { note, pill, toneOf } from './parts.js';
+import { fixLine, note, pill, toneOf } from './parts.js';
 import { type Listing, listingOf } from './source.js';
 
 /** The findings, and beside them the card with their lines marked. */
@@ -28,7 +28,7 @@ function findingItem(finding: Finding, link: string | false): Markup {
 <h3>${headline(finding)}</h3>
 ${excerpt && markup`<pre>${excerpt}</pre>`}
 ${detail && markup`<p>${detail}</p>`}
-<p><b class="good">Fix:</b> ${fix}</p>
+${fixLine(fix)}
 ${curl && markup`<details><summary>See it with curl</summary><pre>${curl}</pre></details>`}
 </div>\n`;
 }

@@ -27,7 +27,7 @@ export const FLEET_STYLE = markup`
 .fleet section > details > summary { margin: .5rem 0 }
 
 .agents { table-layout: fixed }
-.agents th:first-child { width: 27% }
+.agents th:first-child { width: 32% }
 .agents th:nth-child(2) { width: 8rem }
 .agents th:nth-child(3) { width: 4.2rem }
 .agents th:nth-child(4) { width: 6.8rem }

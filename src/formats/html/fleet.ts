@@ -18,7 +18,7 @@ import {
 } from '../fleet/words.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { changeLine } from './changes.js';
-import { note, pill, reportId, toneOf } from './parts.js';
+import { fixLine, note, pill, reportId, toneOf, withWholeFlags } from './parts.js';
 
 const HARM_TONES: Record<Harm, string> = { down: 'bad', failing: 'bad', unproven: 'fair', warning: 'fair' };
 /** How much shows before the rest is folded away. */
@@ -83,7 +83,7 @@ function causeItem(cause: Cause): Markup {
 <div class="count"><b>${agents.length}</b> ${agents.length === 1 ? 'agent' : 'agents'}</div>
 <div><h3>${title} <code>${rule}</code></h3>
 ${example && markup`<p>${example}</p>`}
-<p><b class="good">Fix:</b> ${fix}</p>
+${fixLine(fix)}
 <div class="names">${names}${folded(`${agents.length - OPEN_NAMES} more`, rest)}</div></div>
 </div>\n`;
 }
@@ -115,7 +115,7 @@ function agentRow(agent: Agent, hasReport: boolean): Markup {
       lines,
       folded(plural(rest.length, 'more change'), rest),
       [...reasonsOf(agent), testResults(agent)].map((line) => line && markup`<div>${line}</div>`),
-      note(needsAttention(agent) && fix && `Fix: ${fix}`),
+      note(needsAttention(agent) && fix && withWholeFlags(`Fix: ${fix}`)),
       rules && markup`<code>${rules}</code>`,
     ],
   ];

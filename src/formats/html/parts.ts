@@ -44,3 +44,14 @@ export function tableSection(title: string, headings: string[], rows: Content[][
 export function reportId(index: number): string {
   return `report-${index + 1}`;
 }
+
+/** A browser would break a line after the dashes of a flag. */
+export function withWholeFlags(text: string): Content {
+  return text
+    .split(/(?<=\s)(--[a-z][a-z\d-]{0,24})/)
+    .map((part, index) => (index % 2 === 1 ? markup`<span class="flag">${part}</span>` : part));
+}
+
+export function fixLine(fix: string): Markup {
+  return markup`<p><b class="good">Fix:</b> ${withWholeFlags(fix)}</p>`;
+}

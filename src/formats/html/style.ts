@@ -32,6 +32,7 @@ p b { color: var(--tone) }
 a { color: var(--accent) }
 code, pre, .source ol { font: .82rem/1.55 var(--mono) }
 pre { margin: .5rem 0 0; padding: .45rem .7rem; border-radius: 6px; background: var(--sunken); white-space: pre-wrap }
+.flag { white-space: nowrap }
 summary { color: var(--faint); cursor: pointer }
 .note, footer, td summary, .finding summary { color: var(--faint); font-size: .85rem }
 .panel { padding: 1rem 1.15rem; border: 1px solid var(--line); border-radius: 10px; background: var(--panel) }
