@@ -1,6 +1,6 @@
 import type { FieldTree } from '../generated/card-fields.js';
 import { childPointer, pointerKeys } from '../json/pointer.js';
-import { asObject, camelCase, isObject, type JsonObject } from '../json/values.js';
+import { asObject, camelCase, isObject, type JsonObject, mapEntries, snakeCase } from '../json/values.js';
 import { allFields } from './fields.js';
 
 /** A spec field that the card spells in snake_case. */
@@ -36,17 +36,13 @@ export function withSpecCasing(served: JsonObject): { value: JsonObject; renames
   return { value: asObject(recase(served, '', SPEC_FIELDS)), renames };
 }
 
-function mapEntries(object: JsonObject, change: (key: string, value: unknown) => [string, unknown]): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => change(key, value)));
-}
-
 /** Turns a pointer into the recased card into one into the card as served. */
 export function servedPointer(served: JsonObject, pointer: string): string {
   let value: unknown = served;
   let result = '';
   for (const key of pointerKeys(pointer)) {
     const parent = Object(value) as JsonObject;
-    const snake = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    const snake = snakeCase(key);
     const name = !(key in parent) && snake in parent ? snake : key;
     result = childPointer(result, name);
     value = parent[name];

@@ -1,5 +1,5 @@
 import { describeValue } from '../json/faults.js';
-import { asList, asObject, asText, camelCase, isObject, type JsonObject } from '../json/values.js';
+import { asList, asObject, asText, camelCase, isObject, mapEntries } from '../json/values.js';
 import { fieldNames } from './fields.js';
 
 /** Formats that are published under the same file names, each with keys that give it away. */
@@ -41,7 +41,7 @@ export function foreignFormat(value: unknown): string | undefined {
   if (!isObject(value) && holdsCard(value))
     return Array.isArray(value) ? 'a list with a card inside' : 'a string that holds JSON, so it was encoded twice';
   if (!isObject(value)) return describeValue(value);
-  const fields: JsonObject = Object.fromEntries(Object.entries(value).map(([key, field]) => [camelCase(key), field]));
+  const fields = mapEntries(value, (key, field) => [camelCase(key), field]);
   const has = (key: string) => Object.hasOwn(fields, key);
   if (A2A_MARKS.some(has)) return undefined;
   if (/^[01]\.\d/.test(asText(value.protocolVersion) ?? '') && ['skills', 'url', 'name'].some(has)) return undefined;

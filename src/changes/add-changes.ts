@@ -1,11 +1,11 @@
 import type { ChangeKind, Finding, Report, ReportedChange } from '../report.js';
 import { changeRules } from '../rules/changes.js';
+import { SEVERITIES } from '../rules/rule.js';
 import { printableLine } from '../text/printable.js';
 import type { Comparison } from './change.js';
 import { fingerprint } from './seal.js';
 
 const MOST_OF_A_RULE = 50;
-const SEVERITIES = ['error', 'warning', 'info'];
 
 /** These are no edits that somebody chose to make, so the rules' own fixes do not fit them. */
 const MISHAPS: ChangeKind[] = ['verdict', 'result', 'fault-new'];

@@ -1,3 +1,4 @@
+import { mapEntries } from '../json/values.js';
 import type { Snapshot } from '../report.js';
 
 const SPEC_FIELDS = ['name', 'description', 'version', 'provider', 'documentationUrl', 'iconUrl', 'tags', 'examples'];
@@ -14,29 +15,22 @@ export function fingerprint(text: string): string {
 export function sealed(snapshot: Snapshot): Snapshot {
   if (snapshot.isSealed) return snapshot;
   const fields = (texts: Record<string, string>) =>
-    mapped(texts, (name, text) => [SPEC_FIELDS.includes(name) ? name : fingerprint(name), fingerprint(text)]);
+    mapEntries(texts, (name, text) => [SPEC_FIELDS.includes(name) ? name : fingerprint(name), fingerprint(text)]);
   const logins = (all: string[][]) => all.map((needs) => needs.map(fingerprint));
   return {
     ...snapshot,
     ...(snapshot.olderView && { olderView: sealed(snapshot.olderView) }),
     isSealed: true,
     fields: fields(snapshot.fields),
-    extensions: mapped(snapshot.extensions, (uri, { required, details }) => [
+    extensions: mapEntries(snapshot.extensions, (uri, { required, details }) => [
       fingerprint(uri),
       { required, details: fingerprint(details) },
     ]),
     logins: logins(snapshot.logins),
-    schemes: mapped(snapshot.schemes, (name, details) => [fingerprint(name), fingerprint(details)]),
-    skills: mapped(snapshot.skills, (id, skill) => [
+    schemes: mapEntries(snapshot.schemes, (name, details) => [fingerprint(name), fingerprint(details)]),
+    skills: mapEntries(snapshot.skills, (id, skill) => [
       id,
       { ...skill, fields: fields(skill.fields), ...(skill.logins && { logins: logins(skill.logins) }) },
     ]),
   };
-}
-
-function mapped<Value>(
-  record: Record<string, Value>,
-  change: (name: string, value: Value) => [string, Value],
-): Record<string, Value> {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => change(name, value)));
 }

@@ -1,5 +1,6 @@
 import { type Card, type Skill, skillLabel } from '../card/card.js';
 import { type AgentInterface, announcedVersion } from '../card/interfaces.js';
+import { grouped } from '../grouped.js';
 import { asList, asObject, asText, asTexts, isObject, type JsonObject } from '../json/values.js';
 import type { Obstacle } from '../predictions/obstacle.js';
 import type { SkillSnapshot, Snapshot } from '../report.js';
@@ -138,13 +139,11 @@ function withoutEmpties(value: unknown, safe: Safe): unknown {
 
 /** Twins are numbered in the order of their contents, so that none hides behind another. */
 function byName<Value>(entries: (readonly [string, Value])[]): Record<string, Value> {
-  const twins = new Map<string, Value[]>();
-  for (const [name, value] of entries) if (!twins.get(name)?.push(value)) twins.set(name, [value]);
   return Object.fromEntries(
-    [...twins].flatMap(([name, values]) => {
-      if (values.length === 1) return [[name, values[0]]];
-      const sorted = values.map((value) => JSON.stringify(value)).sort();
-      return sorted.map((json, index) => [index === 0 ? name : `${name} (${index + 1})`, JSON.parse(json)]);
+    [...grouped(entries, ([name]) => name)].flatMap(([name, twins]) => {
+      if (twins.length === 1) return twins;
+      const sorted = twins.map(([, value]) => JSON.stringify(value)).sort();
+      return sorted.map((json, index) => [index === 0 ? name : `${name} (${index + 1})`, JSON.parse(json)] as const);
     }),
   );
 }

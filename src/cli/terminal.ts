@@ -1,3 +1,4 @@
+import { breakLogCommands } from '../formats/escape.js';
 import type { View } from '../formats/format.js';
 import { printableLine } from '../text/printable.js';
 import { maskSecrets } from '../text/secrets.js';
@@ -26,7 +27,7 @@ export function print(text: string, stream: NodeJS.WriteStream = process.stdout)
 }
 
 export function printNote(message: string): void {
-  process.stderr.write(`${printableLine(maskSecrets(message)).replaceAll('##[', '## [')}\n`);
+  process.stderr.write(`${breakLogCommands(printableLine(maskSecrets(message)))}\n`);
 }
 
 export function printError(message: string): void {

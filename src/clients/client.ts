@@ -103,8 +103,6 @@ export interface ClientProfile {
   options: Partial<Record<'cardPath' | 'redirects' | 'patience' | 'streaming' | 'oldCard' | Binding, string>>;
 }
 
-export const CARD_PATH = '.well-known/agent-card.json';
-
 export function refuses(client: ClientProfile, { binding, version }: DialectName, fault: ReplyFault): boolean {
   const tests = client.refusesReply[binding === 'HTTP+JSON' && client.readsRestAsProtoJson ? '1.0' : version];
   if (!tests) return false;

@@ -1,12 +1,13 @@
 import type { Card } from '../card/card.js';
+import { CURRENT_PLACE } from '../input/places.js';
 import { asList, asObject, isObject } from '../json/values.js';
-import { CARD_PATH, type ClientProfile, type FaultTest } from './client.js';
+import { type ClientProfile, type FaultTest } from './client.js';
 import { NO_RESULT } from './reply-refusals.js';
 
 /** What both JavaScript clients do. */
 export const JAVASCRIPT = {
   isReference: true,
-  cardUrl: (base) => new URL(CARD_PATH, base).href,
+  cardUrl: (base) => new URL(CURRENT_PLACE, base).href,
   followsRedirects: true,
   trimsUrl: true,
   bindings: ['JSONRPC', 'HTTP+JSON'],

@@ -1,11 +1,12 @@
+import { CURRENT_PLACE } from '../input/places.js';
 import { isInField, type ReplyFault } from '../protocol/faults.js';
-import { CARD_PATH, type ClientProfile, type FaultTest } from './client.js';
+import { type ClientProfile, type FaultTest } from './client.js';
 import { MISSHAPEN, NO_RESULT } from './reply-refusals.js';
 
 /** What both Python clients do. */
 export const PYTHON = {
   isReference: true,
-  cardUrl: (base) => `${base.href.replace(/\/+$/, '')}/${CARD_PATH}`,
+  cardUrl: (base) => `${base.href.replace(/\/+$/, '')}/${CURRENT_PLACE}`,
   followsRedirects: false,
   bindings: ['JSONRPC'],
   callStyle: { id: 'string', accept: '*/*' },

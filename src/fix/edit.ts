@@ -2,10 +2,10 @@ import type { Node } from 'jsonc-parser';
 import { fieldOf } from '../json/faults.js';
 import { parentPointer } from '../json/pointer.js';
 import type { Edit, Repair } from '../rules/repair.js';
+import { type Splice, spliced } from '../text/splice.js';
 import { Layout } from './layout.js';
 import { Tree } from './tree.js';
 
-type Splice = [start: number, end: number, text: string];
 type Addition = Extract<Edit, { op: 'add' }>;
 
 /** What one object gains and loses, which decides where its commas go. */
@@ -95,14 +95,4 @@ function regroup(object: Node, { added, removed }: Membership, tree: Tree, layou
       : [[endOf(properties[index - 1] ?? last), endOf(property), '']];
   });
   return [...insertions, ...cuts];
-}
-
-function spliced(text: string, splices: Splice[]): string {
-  let result = '';
-  let position = 0;
-  for (const [start, end, inserted] of splices.sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
-    result += text.slice(position, start) + inserted;
-    position = end;
-  }
-  return result + text.slice(position);
 }

@@ -2,6 +2,7 @@ import { groupClients } from '../formats/client-groups.js';
 import type { View } from '../formats/format.js';
 import { writeFindings } from '../formats/text/findings.js';
 import { Page } from '../formats/text/page.js';
+import { grouped } from '../grouped.js';
 import { pathOf, patternOf } from '../json/pointer.js';
 import { REGISTRY_RULE } from '../rules/card/registries.js';
 import { plural } from '../text/phrases.js';
@@ -46,13 +47,8 @@ export function summarise(result: FixResult, { to }: FixOptions, view: View): st
 
 /** The same change to every item of a list takes one line. */
 function writeChanges(page: Page, changes: Change[], mark: string): void {
-  const groups = new Map<string, { first: Change; count: number }>();
-  for (const change of changes) {
-    const key = `${patternOf(change.pointer)} ${change.note}`;
-    const group = groups.get(key) ?? { first: change, count: 0 };
-    groups.set(key, { ...group, count: group.count + 1 });
-  }
-  for (const { first, count } of [...groups.values()].slice(0, MOST_LINES)) {
+  const groups = grouped(changes, ({ pointer, note }) => `${patternOf(pointer)} ${note}`);
+  for (const { 0: first, length: count } of [...groups.values()].slice(0, MOST_LINES)) {
     const place = count > 1 ? patternOf(first.pointer) : pathOf(first.pointer);
     const remarks = [count > 1 && `×${count}`, first.assumed && 'assumed'].filter(Boolean).join(', ');
     page.paragraph(mark, `${place && `${place}: `}${first.note}${remarks && ` (${remarks})`}`);

@@ -1,4 +1,5 @@
 import { type Node, parseTree } from 'jsonc-parser';
+import { grouped } from '../grouped.js';
 import { pointerKeys } from '../json/pointer.js';
 import { camelCase } from '../json/values.js';
 
@@ -27,10 +28,7 @@ export class Tree {
   properties(object: Node, key: string): Node[] {
     let fields = this.#fields.get(object);
     if (!fields) {
-      fields = new Map();
-      for (const property of object.children ?? []) {
-        if (!fields.get(keyOf(property))?.push(property)) fields.set(keyOf(property), [property]);
-      }
+      fields = grouped(object.children ?? [], keyOf);
       for (const [name, properties] of fields)
         if (!fields.has(camelCase(name))) fields.set(camelCase(name), properties);
       this.#fields.set(object, fields);

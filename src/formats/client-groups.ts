@@ -1,3 +1,4 @@
+import { grouped } from '../grouped.js';
 import type { ClientResult } from '../report.js';
 
 /** Reports of 0.1.0 have no names. */
@@ -11,13 +12,10 @@ export interface ClientGroup extends Pick<ClientResult, 'status' | 'reason'> {
 
 /** The clients that share a result and its reason, in the table's order. */
 export function groupClients(clients: ClientResult[]): ClientGroup[] {
-  const groups = new Map<string, ClientGroup>();
-  for (const client of clients) {
-    const { status, reason, help } = client;
-    const group = groups.get(status + reason) ?? { status, reason, names: [], helps: [] };
-    groups.set(status + reason, group);
-    group.names.push(nameOf(client));
-    if (!group.helps.includes(help)) group.helps.push(help);
-  }
-  return [...groups.values()];
+  return [...grouped(clients, ({ status, reason }) => status + reason).values()].map((alike) => ({
+    status: alike[0].status,
+    reason: alike[0].reason,
+    names: alike.map(nameOf),
+    helps: [...new Set(alike.map(({ help }) => help))],
+  }));
 }

@@ -1,5 +1,6 @@
 /** What the formats say in the same words. All of it is plain text, which each format escapes in its own way. */
 
+import { grouped } from '../grouped.js';
 import type { CardSummary, Finding, InterfaceResult, Report, Severity, TestResult } from '../report.js';
 import { duration, plural } from '../text/phrases.js';
 
@@ -101,10 +102,9 @@ export function replyFacts({ reply, stream }: InterfaceResult): string | undefin
 
 /** The rules that could not be tested, by reason. */
 export function untested({ checks }: Report): [reason: string, rules: string[]][] {
-  const reasons = new Set(checks.notTested.map(({ reason }) => reason));
-  return [...reasons].map((reason) => [
+  return [...grouped(checks.notTested, ({ reason }) => reason)].map(([reason, own]) => [
     reason,
-    checks.notTested.filter((check) => check.reason === reason).map(({ rule }) => rule),
+    own.map(({ rule }) => rule),
   ]);
 }
 

@@ -3,12 +3,12 @@ import type { Log, ReportingDescriptor, Result } from 'sarif';
 import { VERSION } from '../generated/version.js';
 import { targetKey } from '../input/baseline.js';
 import type { Report } from '../report.js';
+import { findRule } from '../rules/catalog.js';
 import { cardPath } from './card-path.js';
 import { jsonLine } from './escape.js';
 import { ruleFacts } from './explain.js';
 import { findingText, title } from './facts.js';
 import type { Format } from './format.js';
-import { findRule } from './rule.js';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const;
 /** GitHub refuses a run with more results, or a longer description. */

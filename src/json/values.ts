@@ -26,3 +26,14 @@ export function asTexts(value: unknown): string[] {
 export function camelCase(name: string): string {
   return name.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
 }
+
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+}
+
+export function mapEntries<Value>(
+  record: Record<string, Value>,
+  change: (key: string, value: Value) => [string, Value],
+): Record<string, Value> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => change(key, value)));
+}

@@ -1,3 +1,5 @@
+import { CURRENT_PLACE } from '../input/places.js';
+
 export type Topic =
   | 'card-missing'
   | 'card-is-html'
@@ -132,4 +134,4 @@ export interface Address {
   origin: string;
 }
 
-export const CARD_PATH = '/.well-known/agent-card.json';
+export const CARD_PATH = `/${CURRENT_PLACE}`;

@@ -101,6 +101,11 @@ export const RULES: CategorisedRule[] = CATEGORIES.flatMap((category) =>
 
 const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
 
+/** Nothing for an id that is not ours: a saved report may come from a version with more rules. */
+export function findRule(id: string): CategorisedRule | undefined {
+  return BY_ID.get(id);
+}
+
 /** Throws a usage error, with a suggestion, for an id that is none of ours. */
 export function ruleById(id: string): CategorisedRule {
   const rule = BY_ID.get(id);

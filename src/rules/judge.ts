@@ -8,7 +8,7 @@ import type { Severity, Verdict } from '../report.js';
 import { listOf, sentences } from '../text/phrases.js';
 import { findStack, fixOnStack } from './advice.js';
 import { LAST_RULE, RULES, symptomsOf } from './catalog.js';
-import type { CategorisedRule, Context, RuleFinding } from './rule.js';
+import { type CategorisedRule, type Context, type RuleFinding, SEVERITIES } from './rule.js';
 
 /** A rule's finding with the rule's defaults filled in. */
 export interface Raised extends RuleFinding {
@@ -28,8 +28,6 @@ export interface Judgement {
   passed: CategorisedRule[];
   notTested: { rule: CategorisedRule; reason: string }[];
 }
-
-const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 
 /** Finds the causes and who fails, then has every rule put into words what is its own. It does no I/O. */
 export function judge(evidence: Evidence, policy: Policy): Judgement {

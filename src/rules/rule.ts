@@ -9,6 +9,9 @@ import type { Obstacle, Prediction } from '../predictions/obstacle.js';
 import type { Category, Severity, Verdict } from '../report.js';
 import type { Repair } from './repair.js';
 
+/** Worst first. */
+export const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
+
 /** What rules read: the evidence, and what has been concluded from it before them. */
 export interface Context extends Evidence {
   policy: Policy;

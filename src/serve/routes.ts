@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
+import { LEGACY_PLACE } from '../input/places.js';
+import { CARD_PATH } from '../platforms/platform.js';
 import type { Callers } from './callers.js';
 import { agentCard } from './card.js';
 import { BUSY, type ScanHandler } from './handler.js';
@@ -24,8 +26,7 @@ export interface Answer {
   body?: string;
 }
 
-const CARD_PATH = '/.well-known/agent-card.json';
-const LEGACY_CARD_PATH = '/.well-known/agent.json';
+const LEGACY_CARD_PATH = `/${LEGACY_PLACE}`;
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 
 export const COMMON_HEADERS = {

@@ -1,5 +1,5 @@
 import { childPointer } from '../json/pointer.js';
-import { isObject, type JsonObject } from '../json/values.js';
+import { isObject, type JsonObject, snakeCase } from '../json/values.js';
 import { isEmpty, mapValues, withoutEmpties } from './empties.js';
 
 /** What an SDK's model of the card knows. A `leaf` is taken as it is served. */
@@ -65,7 +65,7 @@ export function parseAs(
     const parsed: JsonObject = {};
     const known = new Set<string>();
     for (const [name, shape] of Object.entries(fields)) {
-      const key = [name, snakeCase(name)].find((spelling) => (value[spelling] ?? null) !== null);
+      const key = [name, snakeSpelling(name)].find((spelling) => (value[spelling] ?? null) !== null);
       if (key === undefined) continue;
       known.add(key);
       const item = read(value[key], shape, childPointer(pointer, key), name);
@@ -111,8 +111,9 @@ function isLegacyDefault(key: string, value: unknown): boolean {
 
 const snakeCases = new Map<string, string>();
 
-function snakeCase(name: string): string {
-  const spelling = snakeCases.get(name) ?? name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+/** Kept, since every field of the model is asked for in every object of the card. */
+function snakeSpelling(name: string): string {
+  const spelling = snakeCases.get(name) ?? snakeCase(name);
   snakeCases.set(name, spelling);
   return spelling;
 }

@@ -1,8 +1,9 @@
 import type { Card } from '../../card/card.js';
+import { CURRENT_PLACE } from '../../input/places.js';
 import { isInField, type ReplyFault } from '../../protocol/faults.js';
 import { isRunning } from '../../protocol/reply.js';
 import { clip } from '../../text/phrases.js';
-import { CARD_PATH, type ClientProfile, type Limit } from '../client.js';
+import { type ClientProfile, type Limit } from '../client.js';
 import { TAKES_CARD_URL, wrapping } from '../framework.js';
 import { modernEntries, oldEntries } from '../routes.js';
 import { python1 } from './python-1.js';
@@ -34,7 +35,7 @@ export const adk: ClientProfile = {
   name: 'Google ADK',
   rank: 9,
   measuredOn: 'google-adk 2.17.1',
-  cardUrl: (base) => base.origin + (base.pathname === '/' ? `/${CARD_PATH}` : base.pathname),
+  cardUrl: (base) => base.origin + (base.pathname === '/' ? `/${CURRENT_PLACE}` : base.pathname),
   limitInCard: (card, cardUrl) => cardUrl && distrust(card, cardUrl),
   bindings: ['JSONRPC', 'HTTP+JSON'],
   patienceMs: 600_000,

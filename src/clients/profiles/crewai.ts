@@ -1,5 +1,6 @@
+import { CURRENT_PLACE } from '../../input/places.js';
 import { isRunning } from '../../protocol/reply.js';
-import { CARD_PATH, type ClientProfile } from '../client.js';
+import { type ClientProfile } from '../client.js';
 import { TAKES_CARD_URL, unactivatedExtension, wrapping } from '../framework.js';
 import { except, isChunkAfterFinal, isCutOffEarly } from '../reply-refusals.js';
 import { python03 } from './python-0.3.js';
@@ -10,7 +11,7 @@ export const crewai: ClientProfile = {
   name: 'CrewAI',
   rank: 12,
   measuredOn: 'crewai 1.15.56',
-  cardUrl: (base) => (base.pathname === '/' && !base.search ? `${base.origin}/${CARD_PATH}` : base.href),
+  cardUrl: (base) => (base.pathname === '/' && !base.search ? `${base.origin}/${CURRENT_PLACE}` : base.href),
   limitInCard: (card) => unactivatedExtension(card, 'List it in the client_extensions of A2AClientConfig.'),
   patienceMs: 120_000,
   refusesReply: {

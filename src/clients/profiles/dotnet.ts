@@ -1,12 +1,13 @@
 import { hasField } from '../../card/fields.js';
 import type { CheckedCard } from '../../card/validate.js';
+import { CURRENT_PLACE } from '../../input/places.js';
 import type { Fault } from '../../json/faults.js';
 import { valueAt } from '../../json/pointer.js';
 import { asList, asObject } from '../../json/values.js';
 import { isInField, type ReplyFault } from '../../protocol/faults.js';
 import { faultsOf } from '../../protocol/reply.js';
 import { absentFields, bareScopes, schemaRefusals } from '../card-refusals.js';
-import { CARD_PATH, type CardRefusal, type ClientProfile } from '../client.js';
+import { type CardRefusal, type ClientProfile } from '../client.js';
 import { isEnumByNumber, isWrongType, MISSHAPEN, NO_RESULT, needsContextId } from '../reply-refusals.js';
 import { choose, first, inUpperCase, modernEntries } from '../routes.js';
 
@@ -32,7 +33,7 @@ export const dotnet: ClientProfile = {
   rank: 8,
   measuredOn: 'a2a-dotnet 1.0.0-preview3',
   isReference: false,
-  cardUrl: (base) => new URL(CARD_PATH, base).href,
+  cardUrl: (base) => new URL(CURRENT_PLACE, base).href,
   cardStyle: { accept: '', version: '' },
   followsRedirects: true,
   lacksGzip: true,

@@ -1,9 +1,10 @@
 import { hasField } from '../../card/fields.js';
 import type { CheckedCard } from '../../card/validate.js';
+import { CURRENT_PLACE } from '../../input/places.js';
 import type { Fault } from '../../json/faults.js';
 import { valueAt } from '../../json/pointer.js';
 import { BOTH_FORMS, schemaRefusals, schemeRefusals, severalFlows } from '../card-refusals.js';
-import { CARD_PATH, type ClientProfile } from '../client.js';
+import { type ClientProfile } from '../client.js';
 import { isEnumByNumber, isWrongType, MISSHAPEN, NO_RESULT } from '../reply-refusals.js';
 import { choose, modernEntries } from '../routes.js';
 
@@ -20,7 +21,7 @@ export const go: ClientProfile = {
   rank: 5,
   measuredOn: 'a2a-go 2.7.0',
   isReference: true,
-  cardUrl: (base) => (base.pathname === '/' ? `${base.origin}/${CARD_PATH}${base.search}` : base.href),
+  cardUrl: (base) => (base.pathname === '/' ? `${base.origin}/${CURRENT_PLACE}${base.search}` : base.href),
   cardStyle: { accept: '', version: '' },
   followsRedirects: true,
   refusesInCardResponse: ['not-200', 'byte-order-mark'],

@@ -1,4 +1,5 @@
 import { hasField } from '../../card/fields.js';
+import { CURRENT_PLACE } from '../../input/places.js';
 import type { Fault } from '../../json/faults.js';
 import { isInField, type ReplyFault } from '../../protocol/faults.js';
 import {
@@ -9,7 +10,7 @@ import {
   schemaRefusals,
   schemeRefusals,
 } from '../card-refusals.js';
-import { CARD_PATH, type ClientProfile, type Limit, type Seen } from '../client.js';
+import { type ClientProfile, type Limit, type Seen } from '../client.js';
 import { JAVA, needsParts, UNREADABLE } from '../java.js';
 import { except, isScalarForString } from '../reply-refusals.js';
 import { choose, first, oldEntries } from '../routes.js';
@@ -47,7 +48,7 @@ export const java03: ClientProfile = {
   name: 'Java 0.3',
   rank: 6,
   measuredOn: 'a2a-java 0.3.3',
-  cardUrl: (base) => `${base.origin}/${CARD_PATH}`,
+  cardUrl: (base) => `${base.origin}/${CURRENT_PLACE}`,
   refusesInCardResponse: ['byte-order-mark'],
   refusesCard: (card) => [
     ...schemaRefusals(card, stopsJackson),

@@ -1,8 +1,9 @@
 import { hasField } from '../../card/fields.js';
+import { CURRENT_PLACE } from '../../input/places.js';
 import type { Fault } from '../../json/faults.js';
 import { isInField, type ReplyFault } from '../../protocol/faults.js';
 import { BOTH_FORMS, bareScopes, schemaRefusals, schemeRefusals, severalFlows } from '../card-refusals.js';
-import { CARD_PATH, type ClientProfile, type Limit, type Seen } from '../client.js';
+import { type ClientProfile, type Limit, type Seen } from '../client.js';
 import { JAVA, needsParts, UNREADABLE } from '../java.js';
 import { isEnumByNumber, isScalarForString, needsContextId } from '../reply-refusals.js';
 import { choose, first, modernEntries } from '../routes.js';
@@ -38,7 +39,7 @@ export const java1: ClientProfile = {
   name: 'Java 1.x',
   rank: 7,
   measuredOn: 'a2a-java 1.2.0',
-  cardUrl: (base) => `${base.href.replace(/\/+$/, '')}/${CARD_PATH}`,
+  cardUrl: (base) => `${base.href.replace(/\/+$/, '')}/${CURRENT_PLACE}`,
   readsLooseJson: true,
   refusesCard: (card) => [
     ...schemaRefusals(card, stopsProtoJson),

@@ -1,8 +1,8 @@
 import { verdictOf } from '../../causes/cause.js';
 import { culpritOf } from '../../grade/outage.js';
 import type { Finding, Report } from '../../report.js';
+import { findRule } from '../../rules/catalog.js';
 import { ownFindings } from '../changes.js';
-import { findRule } from '../rule.js';
 import { type Agent, worstFirst } from './agent.js';
 
 /** What a finding does to its agent, most harmful first. */

@@ -1,5 +1,6 @@
 /** What every format of the fleet report says, as plain text. Its reader may never have run a scan. */
 
+import { grouped } from '../../grouped.js';
 import type { ProbeLevel, Verdict } from '../../report.js';
 import { listOf, plural } from '../../text/phrases.js';
 import { timeOf } from '../facts.js';
@@ -38,8 +39,7 @@ const HEADINGS: Record<Harm, (agents: string) => string> = {
 
 /** The causes under a heading for each harm. */
 export function byHeading(causes: Cause[]): { heading: string; harm: Harm; causes: Cause[] }[] {
-  return [...new Set(causes.map(({ harm }) => harm))].map((harm) => {
-    const own = causes.filter((cause) => cause.harm === harm);
+  return [...grouped(causes, ({ harm }) => harm)].map(([harm, own]) => {
     const { size } = new Set(own.flatMap(({ agents }) => agents));
     return { heading: HEADINGS[harm](plural(size, 'agent')), harm, causes: own };
   });

@@ -1,6 +1,7 @@
 import { format } from 'jsonc-parser';
 import { locate } from '../../json/source.js';
 import type { Finding } from '../../report.js';
+import { spliced } from '../../text/splice.js';
 
 /** Enough for any card that a person would read, and a bound on the size of the page. */
 const MOST_CHARACTERS = 200_000;
@@ -34,11 +35,9 @@ export function listingOf(source: string, findings: Finding[]): Listing {
 
 /** Changes only white space: parsing would turn escapes back into the characters that a report keeps out. */
 function indented(text: string): string {
-  let copied = 0;
-  const pieces = format(text, undefined, { insertSpaces: true, tabSize: 2, eol: '\n' }).map((edit) => {
-    const piece = text.slice(copied, edit.offset) + edit.content;
-    copied = edit.offset + edit.length;
-    return piece;
-  });
-  return pieces.join('') + text.slice(copied);
+  const edits = format(text, undefined, { insertSpaces: true, tabSize: 2, eol: '\n' });
+  return spliced(
+    text,
+    edits.map(({ offset, length, content }) => [offset, offset + length, content]),
+  );
 }

@@ -1,6 +1,7 @@
 import { skillLabel } from '../../card/card.js';
 import { TRAITS } from '../../card/traits.js';
 import type { CardFault, CheckedCard } from '../../card/validate.js';
+import { type Group, grouped } from '../../grouped.js';
 import { describeFault, type Fault, fieldOf } from '../../json/faults.js';
 import { parentPointer, pathOf, patternOf } from '../../json/pointer.js';
 import type { Obstacle } from '../../predictions/obstacle.js';
@@ -21,17 +22,11 @@ export const isLenient = ({ code, pointer, version }: CardFault) =>
   (TRAITS[version].dropsEmptyValues && code !== 'wrong' && SOFT_IN_1.test(pointer));
 
 /** Faults of the same field in every item of a list, together. */
-export function byPattern<Grouped extends Fault>(faults: Grouped[]): [Grouped, ...Grouped[]][] {
-  const groups = new Map<string, [Grouped, ...Grouped[]]>();
-  for (const fault of faults) {
-    const key = fault.code + fault.pointer.replace(/\/\d+/g, '/');
-    if (groups.has(key)) groups.get(key)?.push(fault);
-    else groups.set(key, [fault]);
-  }
-  return [...groups.values()];
+export function byPattern<Grouped extends Fault>(faults: Grouped[]): Group<Grouped>[] {
+  return [...grouped(faults, ({ code, pointer }) => code + pointer.replace(/\/\d+/g, '/')).values()];
 }
 
-export function fieldName([first, ...rest]: [Fault, ...Fault[]]): string {
+export function fieldName([first, ...rest]: Group<Fault>): string {
   return rest.length > 0 ? patternOf(first.pointer) : pathOf(first.pointer);
 }
 

@@ -3,6 +3,7 @@
 import type { Card } from '../../card/card.js';
 import { servedPointer } from '../../card/casing.js';
 import type { CardFault } from '../../card/validate.js';
+import { type Group, grouped } from '../../grouped.js';
 import { describeExpected, fieldOf } from '../../json/faults.js';
 import { parentPointer, pathOf, patternOf, valueAt } from '../../json/pointer.js';
 import { locate } from '../../json/source.js';
@@ -14,7 +15,7 @@ import { exampleAt } from './examples.js';
 import { faultRepairs } from './repairs/faults.js';
 
 /** Faults of the same field in one or more items of a list. */
-export type FaultGroup = [CardFault, ...CardFault[]];
+export type FaultGroup = Group<CardFault>;
 
 const LONGEST_SHOWN = 400;
 const ITEM_NAMES: Record<string, string> = { 'skills[]': 'skill', 'supportedInterfaces[]': 'interface' };
@@ -69,14 +70,9 @@ export function correction([fault, ...others]: FaultGroup, card: Card, context: 
 
 /** One sentence for each object that lacks fields: `To each skill that lacks it, add "tags": ["keyword"].` */
 export function additions(groups: FaultGroup[], card: Card): string {
-  const byLead = new Map<string, string[]>();
-  for (const group of groups) {
-    const [lead, field] = [leadOf(group, card), `"${fieldOf(group[0].pointer)}": ${example(group[0], card)}`];
-    byLead.set(lead, [...(byLead.get(lead) ?? []), field]);
-  }
-  return sentences(
-    ...[...byLead].sort(([a], [b]) => a.localeCompare(b)).map(([lead, fields]) => `${lead} ${listOf(fields, 10)}.`),
-  );
+  const byLead = [...grouped(groups, (group) => leadOf(group, card))].sort(([a], [b]) => (a < b ? -1 : 1));
+  const fieldToAdd = ([fault]: FaultGroup) => `"${fieldOf(fault.pointer)}": ${example(fault, card)}`;
+  return sentences(...byLead.map(([lead, own]) => `${lead} ${listOf(own.map(fieldToAdd), 10)}.`));
 }
 
 function leadOf([{ pointer }, ...others]: FaultGroup, card: Card): string {

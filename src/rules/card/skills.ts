@@ -1,4 +1,5 @@
 import { TRAITS } from '../../card/traits.js';
+import { grouped } from '../../grouped.js';
 import { childPointer } from '../../json/pointer.js';
 import { asList } from '../../json/values.js';
 import { listOf, quote } from '../../text/phrases.js';
@@ -66,17 +67,11 @@ export const skillRules = [
     summary: 'Two skills have the same id',
     explanation: 'Callers and directories index skills by id, so one of the two is lost.',
     check({ skills }) {
-      const pointersById = new Map<string, string[]>();
-      for (const { id, pointer } of skills) {
-        if (id === undefined) continue;
-        if (!pointersById.has(id)) pointersById.set(id, []);
-        pointersById.get(id)?.push(pointer);
-      }
-      return [...pointersById].flatMap(([id, [, ...repeats]]) =>
-        findingIf(repeats.length > 0, () => ({
+      return [...grouped(skills, ({ id }) => id)].flatMap(([id = '', [, ...repeats]]) =>
+        findingIf(id !== '' && repeats.length > 0, () => ({
           message: `The skill id ${quote(id, 60)} is used more than once`,
           fix: 'Give each skill an id of its own.',
-          pointer: `${repeats[0]}/id`,
+          pointer: `${repeats[0]?.pointer}/id`,
           kind: id,
           subjects: [id],
           count: repeats.length,

@@ -1,5 +1,6 @@
 import { isAllowed } from '../../causes/reply.js';
 import type { Probe } from '../../evidence.js';
+import { grouped } from '../../grouped.js';
 import type { Obstacle } from '../../predictions/obstacle.js';
 import { describeReplyFault, faultKey, fixForFaults, type ReplyFault } from '../../protocol/faults.js';
 import type { Context, RuleFinding } from '../rule.js';
@@ -24,12 +25,7 @@ export function byKind(lead: string, faults: ReplyFault[], probe: Probe, { predi
   );
   const matters = (fault: ReplyFault) =>
     !isAllowed(fault, probe.dialect) || refused.some((obstacle) => obstacle.fault?.code === fault.code);
-  const codes = new Set(faults.filter(matters).map(({ code }) => code));
-  return [...codes].map((code) =>
-    aboutFaults(
-      lead,
-      faults.filter((fault) => fault.code === code),
-      probe,
-    ),
-  );
+  return [...grouped(faults, ({ code }) => code).values()]
+    .filter((alike) => alike.some(matters))
+    .map((alike) => aboutFaults(lead, alike, probe));
 }

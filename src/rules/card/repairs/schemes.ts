@@ -2,7 +2,7 @@ import type { Card } from '../../../card/card.js';
 import { SCHEME_WRAPPERS, type Scheme, type SchemeType } from '../../../card/security.js';
 import type { WireVersion } from '../../../card/traits.js';
 import { childPointer, valueAt } from '../../../json/pointer.js';
-import { asObject, asText, isObject, type JsonObject } from '../../../json/values.js';
+import { asObject, asText, isObject, type JsonObject, mapEntries } from '../../../json/values.js';
 import { Copy, copiesOf, type Repair, replacement } from '../../repair.js';
 
 /** Whose clients read a card. 0.3 clients follow a `url` whatever version stands beside it. */
@@ -69,7 +69,7 @@ function partsOf({ forms, fields, pointer }: Scheme, type: SchemeType, written: 
 }
 
 function renamed(object: JsonObject, from: string, to: string): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key === from ? to : key, value]));
+  return mapEntries(object, (key, value) => [key === from ? to : key, value]);
 }
 
 /** A scheme in a foreign form has not been validated, so converting it may bring faults to light. */
