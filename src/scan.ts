@@ -12,6 +12,8 @@ export async function prepare(options: ScanOptions): Promise<Settings> {
   if (options.file !== undefined)
     settings.file = (await import('./input/attachment.js')).readAttachment('--file', options.file);
   if (options.tests !== undefined) settings.tests = (await import('./input/tests.js')).readTests(options.tests);
+  if (options.baseline !== undefined)
+    settings.gate.baseline = (await import('./input/baseline.js')).readBaseline(options.baseline);
   const { requiredClients } = settings.gate;
   if (requiredClients.length > 0) settings.wanted = (await import('./clients/required.js')).wantedBy(requiredClients);
   return settings;

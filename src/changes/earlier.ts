@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { applyGate } from '../grade/gate.js';
-import { targetKey } from '../input/baseline.js';
 import type { GateSettings, Since } from '../input/settings.js';
+import { targetKey } from '../input/target-key.js';
 import type { Report } from '../report.js';
 import { addChanges } from './add-changes.js';
 import { blankReport } from './blank-report.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
 import { VERSION } from '../generated/version.js';
-import { targetKey } from '../input/baseline.js';
+import { targetKey } from '../input/target-key.js';
 import type { Report } from '../report.js';
 import { findRule } from '../rules/catalog.js';
 import { cardPath } from './card-path.js';

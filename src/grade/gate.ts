@@ -1,5 +1,6 @@
-import { agentKey, type KnownFinding, targetKey } from '../input/baseline.js';
+import { type KnownFinding } from '../input/baseline.js';
 import { type GateSettings, GRADES } from '../input/settings.js';
+import { agentKey, targetKey } from '../input/target-key.js';
 import type { Finding, Report, Severity } from '../report.js';
 import { ruleById } from '../rules/catalog.js';
 import { isChange } from '../rules/changes.js';

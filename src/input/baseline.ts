@@ -6,6 +6,7 @@ import { maskSecrets } from '../text/secrets.js';
 import { UsageError } from '../usage-error.js';
 import { isSameFault } from './baseline-0.1.js';
 import { readOptionFile } from './files.js';
+import { agentKey, targetKey } from './target-key.js';
 
 export interface KnownFinding {
   rule: string;
@@ -54,18 +55,4 @@ function readReports(path: string): unknown[] {
   const text = readOptionFile('--baseline', path).trim();
   const whole = jsonOrNothing(text);
   return whole === undefined ? text.split(/(?<=\})\s*\n(?=\{)/).map(jsonOrNothing) : [whole].flat();
-}
-
-/** Two agents of a project may share a target, each with its own login and tests. */
-export function agentKey({ target, name = '' }: { target: string; name?: string }): string {
-  return `${targetKey(target)} ${name}`;
-}
-
-/** The same for the usual spellings of one target, masked or not. */
-export function targetKey(label: string): string {
-  return maskSecrets(label)
-    .replaceAll('\\', '/')
-    .replace(/^(https?:\/\/|\.\/)/i, '')
-    .replace(/\/$/, '')
-    .replace(/^[^/]+/, (host) => host.toLowerCase());
 }

@@ -8,7 +8,7 @@ import type { ScanOptions } from '../options.js';
 import type { Grade, ProbeLevel, Report } from '../report.js';
 import { listOf, quote } from '../text/phrases.js';
 import { UsageError } from '../usage-error.js';
-import { type Baseline, readBaseline } from './baseline.js';
+import type { Baseline } from './baseline.js';
 import { type FileContent, readData, readPattern } from './content.js';
 import { type Login, readLogin } from './credentials.js';
 import { readOptionFile } from './files.js';
@@ -85,7 +85,7 @@ export function createJob(target: Target, settings: Settings): Job {
   return { ...settings, target, level: probeLevel(settings, target) };
 }
 
-/** Leaves `file` and `tests` to `prepare`, which loads their readers only when they are given. */
+/** Leaves `file`, `tests` and `baseline` to `prepare`, which loads their readers only when they are given. */
 export function readSettings(options: ScanOptions): Settings {
   if (options.message?.trim() === '') throw new UsageError('--message is empty.');
   // As from a variable that is not set: the gate would pass in silence.
@@ -123,7 +123,7 @@ export function readSettings(options: ScanOptions): Settings {
       requiredClients: idsIn(options.requireClient).map((id) => id.toLowerCase()),
       allowNoCard: options.allowNoCard ?? false,
       ignore: idsIn(options.ignore),
-      baseline: ifGiven(options.baseline, readBaseline),
+      baseline: undefined,
     },
   };
 }
