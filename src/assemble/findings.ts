@@ -1,11 +1,11 @@
 import { servedPointer } from '../card/casing.js';
+import { readableCard } from '../card/readable.js';
 import type { Group } from '../grouped.js';
 import { locate, positionAt } from '../json/source.js';
 import { asList } from '../json/values.js';
 import type { Finding } from '../report.js';
 import { isCardInCode } from '../rules/advice.js';
 import { mayQuoteCard } from '../rules/card/shown-values.js';
-import { readableCard } from '../rules/discovery/content.js';
 import type { Raised } from '../rules/judge.js';
 import type { Context } from '../rules/rule.js';
 import { digest } from '../text/digest.js';

@@ -1,6 +1,6 @@
 import { Redactor } from '../assemble/redact.js';
+import { readableCard } from '../card/readable.js';
 import { asList } from '../json/values.js';
-import { readableCard } from '../rules/discovery/content.js';
 import type { Repair } from '../rules/repair.js';
 import { plural } from '../text/phrases.js';
 import { convertCard } from './convert/index.js';

@@ -6,7 +6,8 @@ import { jsonRpcCodeOf } from '../../protocol/errors.js';
 import { errorIn, isBusy } from '../../protocol/reply.js';
 import type { Call, ErrorName } from '../../protocol/types.js';
 import { listOf } from '../../text/phrases.js';
-import { about, describeCall } from '../endpoint/calls.js';
+import { about } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 import { type Context, cardRule, type Rule, type RuleFinding, type RuleInfo } from '../rule.js';
 
 interface ConformanceFault {

@@ -4,7 +4,7 @@ import { jsonOrNothing } from '../../json/parse.js';
 import { asList, asObject } from '../../json/values.js';
 import { reasonOf } from '../../protocol/errors.js';
 import { errorIn } from '../../protocol/reply.js';
-import { codeOf, describeCall } from '../endpoint/calls.js';
+import { codeOf, describeCall } from '../endpoint/describe.js';
 import { checkRefusals, conformanceRule, expectOf, isTelling, WRONG_CODE_IS_INFO } from './checks.js';
 
 function errorShapeFaults({ dialect, conformance }: Probe) {

@@ -2,7 +2,7 @@ import { asObject } from '../../json/values.js';
 import { isFitForPaging, taskListOf } from '../../protocol/lists.js';
 import { replyOf } from '../../protocol/reply.js';
 import type { Reply } from '../../protocol/types.js';
-import { describeCall } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 import { conformanceRule, expectOf, isTelling } from './checks.js';
 
 function isNewestFirst(tasks: Reply[]): boolean {

@@ -5,7 +5,8 @@ import { describeReplyFault } from '../../protocol/faults.js';
 import { pushConfigsOf } from '../../protocol/lists.js';
 import { errorIn, isOpen, replyOf } from '../../protocol/reply.js';
 import type { Call } from '../../protocol/types.js';
-import { about, describeCall } from '../endpoint/calls.js';
+import { about } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 import { type Context, cardRule, findingIf, type RuleFinding } from '../rule.js';
 import { conformanceRule, expectOf } from './checks.js';
 

@@ -4,7 +4,7 @@ import { describeReplyFault } from '../../protocol/faults.js';
 import { errorIn, faultsOf, isOpen, isRunning, replyOf, traceOf } from '../../protocol/reply.js';
 import type { Call, TaskState } from '../../protocol/types.js';
 import { duration } from '../../text/phrases.js';
-import { describeCall } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 import { conformanceRule, expectOf, isTelling } from './checks.js';
 
 /** Beyond the time of a lookup. Less than this may be the network, or chance. */

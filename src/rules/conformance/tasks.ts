@@ -1,7 +1,7 @@
 import { TRAITS } from '../../card/traits.js';
 import { hasSpoken, replyOf } from '../../protocol/reply.js';
 import { listOf, quote } from '../../text/phrases.js';
-import { describeCall } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 import { cardRule } from '../rule.js';
 import { checkRefusals, conformanceRule, expectOf, WRONG_CODE_IS_INFO } from './checks.js';
 

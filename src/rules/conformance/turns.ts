@@ -3,7 +3,7 @@ import type { Probe } from '../../evidence.js';
 import { blameOf } from '../../protocol/errors.js';
 import { errorIn, replyOf } from '../../protocol/reply.js';
 import type { Call } from '../../protocol/types.js';
-import { describeCall } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 import { conformanceRule, expectOf } from './checks.js';
 
 const NO_QUESTION = 'no task waited for input; pass a --message that makes the agent ask';

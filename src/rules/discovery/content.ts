@@ -1,14 +1,13 @@
-import { readDocument } from '../../card/document.js';
 import type { Evidence } from '../../evidence.js';
 import { type Position, positionAt } from '../../json/source.js';
-import { SYNTAX_FAULTS, withoutExtras } from '../../json/syntax.js';
+import { SYNTAX_FAULTS } from '../../json/syntax.js';
 import { LIMITS, mebibytes } from '../../limits.js';
 import { clip, listOf, plural, quote, sentences } from '../../text/phrases.js';
 import { shellWord } from '../../text/shell.js';
 import { adviceFor } from '../advice.js';
 import { WHOLE_CARD } from '../card/examples.js';
 import { inlineJson } from '../card/shown-values.js';
-import { describeResponse } from '../endpoint/calls.js';
+import { describeResponse } from '../endpoint/describe.js';
 import type { RuleFinding } from '../rule.js';
 import { noCardIn } from './build.js';
 import { searchRule } from './reach.js';
@@ -51,15 +50,6 @@ function aboutItsAgents({ site }: Evidence): Pick<RuleFinding, 'message' | 'deta
 }
 
 const describePlace = ({ line, column }: Position) => `It is at line ${line}, column ${column}.`;
-
-/** The repair of `card-invalid-json`: the card that a text is without its comments and trailing commas, if any. */
-export function readableCard(text: string) {
-  // The text of a file that is not UTF-8 has already lost characters.
-  if (text.includes('\ufffd')) return undefined;
-  const { json, ...removed } = withoutExtras(text);
-  const document = readDocument(Buffer.from(json));
-  return document.kind === 'card' ? { document, ...removed } : undefined;
-}
 
 export const contentRules = [
   searchRule({

@@ -8,7 +8,7 @@ import { CARD_PATH } from '../../platforms/platform.js';
 import { describeStyle } from '../../predictions/find.js';
 import { clip, listOf, quote, sentences } from '../../text/phrases.js';
 import { adviceFor, adviceForCard } from '../advice.js';
-import { describeResponse } from '../endpoint/calls.js';
+import { describeResponse } from '../endpoint/describe.js';
 import { anyOf, type CheckResult, type Context, cardRule, findingIf, type Rule, type RuleInfo } from '../rule.js';
 
 /** A rule about how a card that was found is served. */

@@ -1,7 +1,8 @@
 import { errorOf } from '../../protocol/reply.js';
 import type { Call } from '../../protocol/types.js';
 import { cardRule, findingIf } from '../rule.js';
-import { about, describeCall, wasReached } from './calls.js';
+import { about, wasReached } from './calls.js';
+import { describeCall } from './describe.js';
 
 /** A router's refusal, which mentions neither the task nor its settings. */
 function hasNoRoute({ outcome, exchange }: Call): boolean {

@@ -8,7 +8,7 @@ import type { Call } from '../../protocol/types.js';
 import type { SkillSummary } from '../../report.js';
 import { quote } from '../../text/phrases.js';
 import { cardRule, findingIf } from '../rule.js';
-import { codeOf, describeCall } from './calls.js';
+import { codeOf, describeCall } from './describe.js';
 
 const USE_TESTS = 'in a project file, in place of --skills. "a2a-scan init" starts one.';
 

@@ -1,7 +1,8 @@
 import type { Exchange } from '../../net/exchange.js';
 import { sentences } from '../../text/phrases.js';
 import { anyOf } from '../rule.js';
-import { callRule, describeResponse } from './calls.js';
+import { callRule } from './calls.js';
+import { describeResponse } from './describe.js';
 
 const describeRefusal = (exchange: Exchange) =>
   exchange.response ? describeResponse(exchange) : `no answer: ${exchange.failure?.reason}`;

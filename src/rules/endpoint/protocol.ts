@@ -2,8 +2,10 @@ import { isSuccess, mediaType, statusOf } from '../../net/exchange.js';
 import { errorOf, failureWords } from '../../protocol/reply.js';
 import { sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
-import { callRule, cure, describeCall, describeResponse, method } from './calls.js';
+import { callRule, method } from './calls.js';
 import { knownCrashFix } from './crash-fixes.js';
+import { cure } from './cure.js';
+import { describeCall, describeResponse } from './describe.js';
 
 /** Something answers, but not as the card promises. */
 export const protocolRules = [

@@ -6,7 +6,8 @@ import type { Call } from '../../protocol/types.js';
 import { sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
 import { type Context, cardRule, findingIf, type RuleFinding } from '../rule.js';
-import { describeResponse, wording } from './calls.js';
+import { wording } from './calls.js';
+import { describeResponse } from './describe.js';
 
 function flaky(what: string, failed: Exchange, sequel: string, context: Context): RuleFinding {
   return {

@@ -11,8 +11,9 @@ import type { Call, StreamTrace } from '../../protocol/types.js';
 import { duration, plural, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
 import { type Context, cardRule, type Rule, type RuleFinding, type RuleInfo } from '../rule.js';
-import { about, codeOf, describeCall, method } from './calls.js';
+import { about, method } from './calls.js';
 import { knownCrashFix } from './crash-fixes.js';
+import { codeOf, describeCall } from './describe.js';
 import { aboutFaults, byKind } from './reply-faults.js';
 
 const LEAD = 'Streaming is declared, but ';

@@ -1,7 +1,8 @@
 import type { Refusal } from '../../evidence.js';
 import { describeStyle } from '../../predictions/find.js';
 import type { RuleFinding } from '../rule.js';
-import { type Case, callRule, describeResponse } from './calls.js';
+import { type Case, callRule } from './calls.js';
+import { describeResponse } from './describe.js';
 
 function refusalsOf(trait: Refusal['trait'], fix: string) {
   return ({ probe, cause }: Case): RuleFinding[] =>

@@ -4,8 +4,9 @@ import { isCrash } from '../../protocol/error-words.js';
 import { errorOf, hasFailed, hasSpoken, isRunning, replyOf } from '../../protocol/reply.js';
 import { duration, listOf, quote, sentences } from '../../text/phrases.js';
 import type { RuleFinding } from '../rule.js';
-import { type Case, callRule, describeCall, method } from './calls.js';
+import { type Case, callRule, method } from './calls.js';
 import { knownCrashFix } from './crash-fixes.js';
+import { describeCall } from './describe.js';
 
 const CHECK_INPUT = "Check that the agent takes this input, and look at the agent's log.";
 const USUAL_CAUSE = 'The usual cause is a wrong or missing model key.';

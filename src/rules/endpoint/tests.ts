@@ -8,8 +8,8 @@ import { mayPass } from '../../net/exchange.js';
 import { failureWords, isRunning, replyOf } from '../../protocol/reply.js';
 import { clip, duration, listOf, quote } from '../../text/phrases.js';
 import type { Context, Rule, RuleFinding } from '../rule.js';
-import { codeOf, describeCall } from './calls.js';
 import { knownCrashFix } from './crash-fixes.js';
+import { codeOf, describeCall } from './describe.js';
 import { nearMissFix } from './near-miss.js';
 
 export interface TestOutcome {

@@ -6,7 +6,9 @@ import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceFor, adviceForUrl } from '../advice.js';
 import { FIX_BY_LAYER } from '../discovery/reach.js';
 import type { Context, RuleFinding } from '../rule.js';
-import { callRule, cure, describeResponse } from './calls.js';
+import { callRule } from './calls.js';
+import { cure } from './cure.js';
+import { describeResponse } from './describe.js';
 
 /** The card is a file, and the server that has it takes no POST. */
 function servesOnlyFiles({ request, response }: Exchange, { discovery }: Context): boolean {

@@ -3,7 +3,8 @@ import { knownVersion } from '../../card/versions.js';
 import { clip, quote, sentences } from '../../text/phrases.js';
 import { adviceFor } from '../advice.js';
 import type { RuleFinding } from '../rule.js';
-import { type Case, callRule, describeCall, describeResponse, method } from './calls.js';
+import { type Case, callRule, method } from './calls.js';
+import { describeCall, describeResponse } from './describe.js';
 
 const BOTH_VERSIONS =
   'The 1.x SDKs speak both with enable_v0_3_compat=True (Python) or legacyCompat: { enabled: true } (JavaScript).';

@@ -6,7 +6,8 @@ import type { Exchange } from '../../net/exchange.js';
 import { replyOf } from '../../protocol/reply.js';
 import { clip, quote } from '../../text/phrases.js';
 import { shellWord } from '../../text/shell.js';
-import { callRule, describeCall } from '../endpoint/calls.js';
+import { callRule } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 import type { RuleFinding } from '../rule.js';
 
 function howToSignIn(card: CheckedCard): string {

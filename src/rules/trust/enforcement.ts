@@ -9,7 +9,8 @@ import { hasSpoken, replyOf } from '../../protocol/reply.js';
 import type { Call } from '../../protocol/types.js';
 import { quote, sentences } from '../../text/phrases.js';
 import { adviceFor, adviceForCard } from '../advice.js';
-import { callRule, describeCall } from '../endpoint/calls.js';
+import { callRule } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 import type { Context, RuleFinding } from '../rule.js';
 
 function wasLetIn(call: Call | undefined): call is Call {

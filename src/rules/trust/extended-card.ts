@@ -2,7 +2,8 @@ import { describeFault } from '../../json/faults.js';
 import { errorOf } from '../../protocol/reply.js';
 import { listOf } from '../../text/phrases.js';
 import { isLenient } from '../card/schema.js';
-import { callRule, describeCall, method, wasReached } from '../endpoint/calls.js';
+import { callRule, method, wasReached } from '../endpoint/calls.js';
+import { describeCall } from '../endpoint/describe.js';
 
 export const extendedCardRules = [
   callRule({
