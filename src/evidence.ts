@@ -145,8 +145,8 @@ export interface Build extends BuildFolder {
   pagesHost: string | undefined;
   drops: Hazard[];
   shadows: Hazard[];
-  /** Files of settings that could not be parsed. */
-  unparsed: string[];
+  /** Files of settings that could not be read. */
+  unread: { file: string; reason: string }[];
 }
 
 /** A setting that will keep the card from being served, and the file that has it. */
@@ -157,14 +157,24 @@ export interface Hazard {
     | 'gh-pages'
     | 'pages-branch'
     | 'jekyll'
+    | 'ignored'
+    | 'assets-ignore'
     | 'forced-redirect'
-    | 'cloudflare-redirect'
     | 'netlify-force'
+    | 'cloudflare-redirect'
     | 'vercel-routes'
+    | 'vercel-redirect'
     | 'azure-route'
     | 'apache-rewrite'
-    | 'nginx-dotfiles';
+    | 'apache-redirect'
+    | 'apache-files'
+    | 'apache-deny'
+    | 'nginx-location';
   file: string;
+  /** The pattern that takes the card's path, by which its owner finds the rule. */
+  pattern?: string;
+  /** The `root` that a new nginx location must repeat, because its server has none. */
+  root?: string;
 }
 
 /** One message, followed to its end. */

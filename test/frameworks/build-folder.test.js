@@ -1,31 +1,28 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+// The two hosts of build-outcomes.yaml that are light enough to ask again on every run.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { soundCard } from '../../fixtures/agents/cards.js';
-import { forThisTest, scan, scratchFolder } from '../support/index.js';
+import { BUILD_CASES, PLACE, writeProject } from '../../fixtures/builds.js';
+import { forThisTest, scratchFolder } from '../support/index.js';
+import { startApache } from './apache.js';
 import { startNginx } from './nginx.js';
-import { rulesOf } from './support.js';
 
-const DENY = 'location ~ /\\. { deny all; }';
+const SERVERS = {
+  Apache: (root) => startApache(join(root, 'dist')),
+  nginx(root) {
+    const [, rules] = /listen 80;(.*)\}/s.exec(readFileSync(join(root, 'nginx.conf'), 'utf8'));
+    return startNginx(rules.replaceAll('/usr/share/nginx/html', join(root, 'dist')));
+  },
+};
 
-test.each([
-  DENY,
-  `${DENY} location ^~ /.well-known/ { }`,
-  `${DENY} location = /.well-known/agent-card.json { }`,
-  `${DENY} location /.well-known/ { }`,
-  `${DENY} location ^~ /.well-known/acme-challenge/ { }`,
-  `location ~ /\\.well-known { } ${DENY}`,
-  'location ~ /\\.(?!well-known) { deny all; }',
-  'location ~ /\\.ht { deny all; }',
-  'try_files $uri /index.html;',
-])('what a build folder foretells is what nginx does with: %s', async (rules) => {
-  const project = scratchFolder();
-  const dist = join(project, 'dist');
-  mkdirSync(join(dist, '.well-known'), { recursive: true });
-  writeFileSync(join(dist, '.well-known/agent-card.json'), JSON.stringify(soundCard()));
-  writeFileSync(join(project, 'nginx.conf'), `server { ${rules} }`);
+async function seenOn(host, files) {
+  const { origin } = await forThisTest(SERVERS[host](writeProject(scratchFolder(), files)));
+  const response = await fetch(`${origin}/${PLACE}`, { redirect: 'manual', headers: { connection: 'close' } });
+  if (!response.ok) return response.status;
+  return (await response.text()).includes('"skills"') ? 'card' : 'page';
+}
 
-  const { origin } = await forThisTest(startNginx(`location / { root ${dist}; ${rules} }`));
-  const { ok } = await fetch(`${origin}/.well-known/agent-card.json`);
-  expect(rulesOf(await scan(dist))).toEqual(ok ? [] : ['build-card-shadowed']);
+test.each(BUILD_CASES.filter(({ host }) => host in SERVERS))('$host: $name', async ({ host, files, seen, mended }) => {
+  expect(await seenOn(host, files)).toBe(seen);
+  if (mended) expect(await seenOn(host, mended)).toBe('card');
 });

@@ -17,8 +17,8 @@ export async function startNginx(server, { port, files = {}, http = '' } = {}) {
   const folder = await mkdtemp(join(tmpdir(), 'a2a-scan-nginx-'));
   await chmod(folder, 0o755);
   const configuration = `daemon off; master_process off; pid nginx.pid; events {}
-    http { access_log off; ${TEMPORARY_PATHS.join(' ')} ${http}
-      server { listen 127.0.0.1:${port}; root ${folder}; ${server} } }`;
+    http { access_log off; ${TEMPORARY_PATHS.join(' ')} root ${folder}; ${http}
+      server { listen 127.0.0.1:${port}; ${server} } }`;
   for (const [name, text] of Object.entries({ ...files, 'nginx.conf': configuration })) {
     await writeFile(join(folder, name), text);
   }

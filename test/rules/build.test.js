@@ -1,25 +1,17 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'vite';
 import { expect, test } from 'vitest';
 import { soundCard } from '../../fixtures/agents/cards.js';
 import { startAgent } from '../../fixtures/agents/server.js';
+import { BUILD_CASES, PLACE, writeProject } from '../../fixtures/builds.js';
 import { createSigner } from '../signature/signing.js';
 import { findingsOf, forThisTest, run, runCli, scan, scratchFolder } from '../support/index.js';
 
-const PLACE = '.well-known/agent-card.json';
 const CARD = { [`dist/${PLACE}`]: soundCard() };
 
 /** A repository with these files, and the path of its `dist`. */
-function project(files, change = (text) => text) {
-  const root = scratchFolder();
-  for (const folder of ['.git', 'dist']) mkdirSync(join(root, folder));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
-    writeFileSync(join(root, name), change(typeof content === 'string' ? content : JSON.stringify(content, null, 2)));
-  }
-  return join(root, 'dist');
-}
+const project = (files, change) => join(writeProject(scratchFolder(), files, change), 'dist');
 
 const workflow = (uses, inputs) => ({
   '.github/workflows/deploy.yml': `jobs:\n  deploy:\n    steps:\n      - uses: ${uses}\n        with: { ${inputs} }\n`,
@@ -27,78 +19,47 @@ const workflow = (uses, inputs) => ({
 const pages = (version, inputs = '') =>
   workflow(`actions/upload-pages-artifact@${version}`, `path: ./dist/, ${inputs}`);
 const script = (deploy) => ({ 'package.json': { scripts: { deploy } } });
-const netlify = (force) => ({
-  'netlify.toml': `[[redirects]]\nfrom = "/*"\nto = "/index.html"\nstatus = 200\nforce = ${force}\n`,
-});
-const routes = (file, ...list) => ({ [file]: { routes: list } });
-const nginx = (more) => ({ 'nginx.conf': `server {\n  ${more}\n  location ~ /\\. {\n    deny all;\n  }\n}\n` });
 const CNAME = { 'dist/CNAME': 'www.parceldesk.net\n' };
-const TO_APP = { src: '/(.*)', dest: '/index.html' };
-const AZURE_APP = { route: '/*', rewrite: '/index.html' };
+const ARTIFACT = workflow('actions/upload-artifact@v4', 'path: dist');
+const NO_DOTS = 'location ~ /\\. { deny all; }';
 const KEEPS = 'include-hidden-files: true';
 
-// Each mistake, and the same project once its fix has been followed.
+// What needs no host to show, and the same project without the mistake.
 const MISTAKES = [
-  ['build-card-dropped:pages-artifact', pages('v4'), pages('v5', KEEPS)],
-  ['build-card-dropped:pages-artifact', pages('v4', KEEPS), pages('v3')],
   [
     'build-card-dropped:pages-artifact',
     pages(`${'7b'.repeat(20)} # v5.0.0`),
     workflow('actions/upload-pages-artifact@v5', 'path: docs'),
   ],
+  ['build-card-dropped:pages-artifact', pages('v5'), pages('v5', 'include-hidden-files: "${{ inputs.all }}"')],
   [
     'build-card-dropped:artifact',
-    workflow('actions/upload-artifact@v4', 'path: dist'),
-    workflow('actions/upload-artifact@v4', `path: dist, ${KEEPS}`),
-  ],
-  [
-    'build-card-dropped:gh-pages',
-    script('vite build && gh-pages -d dist'),
-    script('gh-pages -d dist --dotfiles --nojekyll'),
+    { ...ARTIFACT, '.github/workflows/publish.yml': 'jobs: { a: { steps: [uses: actions/download-artifact@v4] } }' },
+    ARTIFACT,
   ],
   ['build-card-dropped:pages-branch', script('gh-pages -t --dist=dist'), script('gh-pages -d storybook')],
   ['build-card-dropped:pages-branch', CNAME, { ...CNAME, 'dist/.nojekyll': '' }],
   ['build-card-dropped:pages-branch', CNAME, { ...CNAME, ...pages('v5', KEEPS) }],
   [
-    'build-card-dropped:jekyll',
-    { 'dist/_config.yml': 'title: Shop\n' },
-    { 'dist/_config.yml': 'include: [".well-known"]\n' },
+    'build-card-dropped:pages-branch',
+    { ...CNAME, ...workflow('peaceiris/actions-gh-pages@v4', 'enable_jekyll: true') },
+    { ...CNAME, ...workflow('peaceiris/actions-gh-pages@v4', '') },
   ],
-  [
-    'build-card-shadowed:forced-redirect',
-    { 'dist/_redirects': '# app\n/*  /index.html  200!\n' },
-    { 'dist/_redirects': '/* /index.html 200\n' },
-  ],
-  [
-    'build-card-shadowed:forced-redirect',
-    { 'dist/_redirects': '/* /app 302!' },
-    { 'dist/_redirects': '/.well-known/* /.well-known/:splat 200\n/* /app 302!' },
-  ],
+  ['build-card-dropped:jekyll', { 'dist/_config.yaml': '' }, { 'dist/_config.yaml': '', ...pages('v5', KEEPS) }],
   [
     'build-card-shadowed:cloudflare-redirect',
-    { 'wrangler.toml': '', 'dist/_redirects': '/* /app 200' },
-    { 'wrangler.toml': '', 'dist/_redirects': '/shop/* /app 200' },
-  ],
-  ['build-card-shadowed:netlify-force', netlify(true), netlify(false)],
-  [
-    'build-card-shadowed:vercel-routes',
-    routes('vercel.json', TO_APP),
-    routes('vercel.json', { handle: 'filesystem' }, TO_APP),
+    { 'wrangler.toml': '[assets]', 'dist/_redirects': '/* /app 200' },
+    { 'wrangler.toml': 'main = "worker.js"', 'dist/_redirects': '/* /app 200' },
   ],
   [
-    'build-card-shadowed:azure-route',
-    routes('dist/staticwebapp.config.json', AZURE_APP),
-    routes('dist/staticwebapp.config.json', { route: '/.well-known/*', allowedRoles: ['anonymous'] }, AZURE_APP),
+    'build-card-shadowed:forced-redirect',
+    { 'dist/_redirects': '/* /app 200!' },
+    { 'dist/_redirects': '/* /.netlify/functions/site 200!' },
   ],
   [
-    'build-card-shadowed:apache-rewrite',
-    { 'dist/.htaccess': 'RewriteEngine On\nRewriteRule ^ index.html [L]\n' },
-    { 'dist/.htaccess': 'RewriteEngine On\nRewriteCond %{REQUEST_FILENAME} !-f\nRewriteRule ^ index.html [L]\n' },
-  ],
-  [
-    'build-card-shadowed:nginx-dotfiles',
-    nginx('location ^~ /.well-known/acme-challenge/ { }'),
-    nginx('location ^~ /.well-known/ { }'),
+    'build-card-shadowed:nginx-location',
+    { 'nginx.conf': `http { root /site; server { return 301 https://$host; } server { ${NO_DOTS} } }` },
+    { 'nginx.conf': `http { root /site; server { } server { ${NO_DOTS} } }` },
   ],
   [
     'build-endpoint-static',
@@ -114,10 +75,22 @@ const MISTAKES = [
 ];
 
 const keysOf = ({ findings }) => findings.map(({ key }) => key);
+const fromWindows = (text) => (text.includes('"skills"') ? text : `\ufeff${text.replaceAll('\n', '\r\n')}`);
+
+test.each(BUILD_CASES)('as on $host: $name', async ({ folder, files, seen, finding, fix, mended }) => {
+  const scanOf = (all, change) => scan(join(writeProject(scratchFolder(), all, change), folder));
+  const kindsOf = (report) => keysOf(report).map((key) => key.split(':')[1]);
+  // A redirect may lead to the card, or not.
+  if (seen !== 'redirect') expect(Boolean(finding)).toBe(seen !== 'card');
+  const report = await scanOf(files);
+  expect(kindsOf(report)).toEqual(finding ? [finding] : []);
+  expect(report.checks.notTested.filter(({ rule }) => rule.startsWith('build-'))).toEqual([]);
+  expect(kindsOf(await scanOf(files, fromWindows))).toEqual(kindsOf(report));
+  if (fix) expect([report.findings[0].fix, keysOf(await scanOf(mended))]).toEqual([fix, []]);
+});
 
 test.each(MISTAKES)('%s (%#)', async (key, mistaken, mended) => {
   expect(keysOf(await scan(project({ ...CARD, ...mistaken })))).toEqual([key]);
-  const fromWindows = (text) => (text.includes('"skills"') ? text : `\ufeff${text.replaceAll('\n', '\r\n')}`);
   expect(keysOf(await scan(project({ ...CARD, ...mistaken }, fromWindows)))).toEqual([key]);
   const after = await scan(project({ ...CARD, ...mended }));
   expect([keysOf(after), after.grade]).toEqual([[], 'A']);
@@ -144,15 +117,18 @@ test('an address that only a developer can reach is an error in a build, and a w
   expect(findingsOf(await scan(join(dist, PLACE)))).toEqual(['url-private:warning']);
 });
 
-test('settings that their own tool would refuse are named, and neither pass nor fail', async () => {
-  const names = ['netlify.toml', 'vercel.json', 'package.json', '.github/workflows/deploy.yml'];
-  const broken = Object.fromEntries(names.map((name) => [name, '{[ "*a: &']));
-  const { findings, checks } = await scan(project({ ...CARD, ...broken }));
+test.each([
+  ['netlify.toml', '[[redirects]\n', /netlify.toml could not be read: Invalid TOML/],
+  ['vercel.json', '{\n"routes": [}', /vercel.json could not be read: .* at line 2/],
+  ['.github/workflows/deploy.yml', '{[ "*a: &', /deploy.yml could not be read/],
+  ['nginx.conf', 'server {', /braces do not match/],
+  ['dist/_redirects', Buffer.from('/* /app 200!', 'utf16le').toString(), /not saved as UTF-8/],
+  ['dist/.htaccess', 'RedirectMatch 404 \\A/[.]', /needs Perl's syntax/],
+  ['dist/.htaccess', 'RedirectMatch 404 ((.*)*)*!', /takes too long/],
+])('a %s that cannot be read is named, and neither passes nor fails (%#)', async (name, text, reason) => {
+  const { findings, checks } = await scan(project({ ...CARD, [name]: text }));
   expect(findings).toEqual([]);
-  expect(checks.notTested).toContainEqual({
-    rule: 'build-card-dropped',
-    reason: expect.stringMatching(/deploy.yml could not/),
-  });
+  expect(checks.notTested).toContainEqual({ rule: 'build-card-shadowed', reason: expect.stringMatching(reason) });
 });
 
 test("Vite's own output is found, and the command that we print restores a card that a copy left out", async () => {

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { runInNewContext } from 'node:vm';
 import { entryAt, readWithin } from '../../input/files.js';
-import { asObject, type JsonObject } from '../../json/values.js';
 import { LIMITS } from '../../limits.js';
 
 /** A file that decides how a folder is published. */
@@ -15,14 +15,16 @@ export interface HostFile {
 
 const MOST_LEVELS_UP = 4;
 const MOST_WORKFLOWS = 100;
+/** Settings hold regular expressions, and one that backtracks could run for hours. */
+const MOST_MS_A_FILE = 2000;
 
 /** A build folder and the project around it. */
 export class Site {
   readonly folder: string;
   /** The folder and those above it, as far as the project's root, or else only its parent. */
   readonly homes: string[];
-  /** The files that could not be parsed, and so may hide a mistake. */
-  readonly unparsed = new Set<string>();
+  /** The files that could not be read, and so may hide a mistake, each with the reason. */
+  readonly unread = new Map<string, string>();
   readonly #repository: string | undefined;
 
   constructor(path: string) {
@@ -37,7 +39,7 @@ export class Site {
 
   /** A file in the build itself. */
   own(name: string): HostFile | undefined {
-    return readHostFile(join(this.folder, name));
+    return this.#open(join(this.folder, name));
   }
 
   /** The nearest file of one of these names, in the build or its project. */
@@ -45,48 +47,57 @@ export class Site {
     const path = this.homes
       .flatMap((home) => names.map((name) => join(home, name)))
       .find((one) => entryAt(one)?.isFile());
-    return path === undefined ? undefined : readHostFile(path);
+    return path === undefined ? undefined : this.#open(path);
   }
 
   workflows(): HostFile[] {
     const home = this.#repository;
     if (!home) return [];
     const folder = join(home, '.github/workflows');
-    const names = unlessUnreadable(() => readdirSync(folder))?.filter((name) => /\.ya?ml$/.test(name)) ?? [];
+    const listing = entryAt(folder) && this.#unlessUnreadable(typedPath(folder), () => readdirSync(folder));
+    const names = listing?.filter((name) => /\.ya?ml$/.test(name)) ?? [];
     return names.slice(0, MOST_WORKFLOWS).flatMap((name) => {
-      const workflow = readHostFile(join(folder, name));
+      const workflow = this.#open(join(folder, name));
       return workflow ? { ...workflow, home } : [];
     });
   }
 
-  /** What a file says. One that is broken is its own tool's to complain about. */
-  parse(settings: HostFile | undefined, parser: (text: string) => unknown): JsonObject {
-    try {
-      return asObject(settings && parser(settings.text));
-    } catch {
-      if (settings) this.unparsed.add(settings.file);
-      return {};
-    }
+  /** What `reader` makes of a file. One that is broken is its own tool's to complain about. */
+  read<Value>(settings: HostFile | undefined, reader: (settings: HostFile) => Value): Value | undefined {
+    if (!settings) return undefined;
+    return this.#unlessUnreadable(settings.file, () => {
+      if (settings.text.includes('\0')) throw new Error('it is not saved as UTF-8');
+      return runInNewContext('read()', { read: () => reader(settings) }, { timeout: MOST_MS_A_FILE });
+    });
   }
 
   /** Whether a path in such a file names this build. */
   isNamedBy({ home }: HostFile, path: string): boolean {
     return resolve(home, path) === this.folder;
   }
+
+  #open(path: string): HostFile | undefined {
+    if (!entryAt(path)?.isFile()) return undefined;
+    const file = typedPath(path);
+    return this.#unlessUnreadable(file, () => ({
+      file,
+      home: dirname(path),
+      text: new TextDecoder().decode(readWithin(LIMITS.cardBytes, 'the settings', path)),
+    }));
+  }
+
+  #unlessUnreadable<Value>(file: string, read: () => Value): Value | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      this.unread.set(
+        file,
+        code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? 'it takes too long' : message.replace(/:?\n.*/s, ''),
+      );
+      return undefined;
+    }
+  }
 }
 
 export const typedPath = (path: string) => relative('.', path) || '.';
-
-function readHostFile(path: string): HostFile | undefined {
-  if (!entryAt(path)?.isFile()) return undefined;
-  const text = unlessUnreadable(() => new TextDecoder().decode(readWithin(LIMITS.cardBytes, 'the settings', path)));
-  return text === undefined ? undefined : { file: typedPath(path), home: dirname(path), text };
-}
-
-function unlessUnreadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}

@@ -13,51 +13,78 @@ import {
   type RuleInfo,
 } from '../rule.js';
 
-const HAZARDS: Record<Hazard['code'], [what: string, fix: string]> = {
-  'pages-artifact': [
+const HAZARDS: Record<Hazard['code'], (hazard: { pattern: string; root: string }) => [what: string, fix: string]> = {
+  'pages-artifact': () => [
     'uploads the folder with actions/upload-pages-artifact, which leaves out .well-known',
     'Use actions/upload-pages-artifact@v5 or later, with include-hidden-files: true.',
   ],
-  artifact: [
+  artifact: () => [
     'uploads the folder with actions/upload-artifact, which leaves out .well-known',
     'Give that step include-hidden-files: true.',
   ],
-  'gh-pages': [
+  'gh-pages': () => [
     'publishes the folder with gh-pages, which leaves out .well-known',
-    'Add --dotfiles --nojekyll to that command.',
+    'Add --dotfiles --nojekyll to that command, with gh-pages 6.1 or later.',
   ],
-  'pages-branch': [
+  'pages-branch': () => [
     'points to GitHub Pages, which leaves out .well-known when it publishes a branch',
     'Put an empty file named .nojekyll beside .well-known.',
   ],
-  jekyll: ['has Jekyll build this folder, which leaves out .well-known', 'Add the line: include: [".well-known"]'],
-  'forced-redirect': [
-    'has a forced catch-all, which answers in place of the card',
+  jekyll: () => [
+    'has Jekyll build this folder, which leaves out .well-known',
+    'Add ".well-known" to its "include" list. If it has none, add the line: include: [".well-known"]',
+  ],
+  ignored: ({ pattern }) => [
+    `leaves out ${quote(pattern)}, and with it the card`,
+    `Remove that pattern, or narrow it so that ${CURRENT_PLACE} does not match.`,
+  ],
+  'assets-ignore': () => [
+    'keeps the card from being uploaded to Cloudflare',
+    'End the file with the two lines "!/.well-known" and "!/.well-known/*".',
+  ],
+  'forced-redirect': ({ pattern }) => [
+    `forces the rule for ${quote(pattern)}, which answers in place of the card`,
     'Remove the "!" from the status of that rule, so that files go first.',
   ],
-  'cloudflare-redirect': [
-    'has a catch-all, which Cloudflare follows even where a file exists',
-    "Remove that rule, or narrow it to the app's own paths.",
-  ],
-  'netlify-force': [
-    'has a catch-all with force = true, which answers in place of the card',
+  'netlify-force': ({ pattern }) => [
+    `forces the rule for ${quote(pattern)}, which answers in place of the card`,
     'Write force = false, so that files go first.',
   ],
-  'vercel-routes': [
-    'routes every path to the app before it looks for a file',
+  'cloudflare-redirect': ({ pattern }) => [
+    `has a rule for ${quote(pattern)}, which Cloudflare follows even where a file exists`,
+    'Make this the first line: /.well-known/* /.well-known/:splat 200',
+  ],
+  'vercel-routes': ({ pattern }) => [
+    `follows the route ${quote(pattern)} before it looks for the card's file`,
     'Put { "handle": "filesystem" } ahead of that route.',
   ],
-  'azure-route': [
-    "has a catch-all route, which takes the card's path too",
+  'vercel-redirect': ({ pattern }) => [
+    `redirects ${quote(pattern)}, and with it the card`,
+    String.raw`Leave .well-known out of that source, as "/:path((?!\\.well-known/).*)" does.`,
+  ],
+  'azure-route': ({ pattern }) => [
+    `has the route ${quote(pattern)}, which takes the card's path too`,
     'Put { "route": "/.well-known/*", "allowedRoles": ["anonymous"] } first in "routes".',
   ],
-  'apache-rewrite': [
-    'rewrites every path to the app, files too',
-    'Put the line "RewriteCond %{REQUEST_FILENAME} !-f" above that rule.',
+  'apache-rewrite': ({ pattern }) => [
+    `has a RewriteRule for ${quote(pattern)}, which takes the card's path too`,
+    String.raw`Put this line right above that rule: RewriteCond %{REQUEST_URI} !^/\.well-known/`,
   ],
-  'nginx-dotfiles': [
-    'refuses every path with a dot folder, .well-known too',
-    'Add "location ^~ /.well-known/ { }" to that server.',
+  'apache-redirect': ({ pattern }) => [
+    `has a RedirectMatch for ${quote(pattern)}, which takes the card's path too`,
+    String.raw`Write that pattern as: ^(?!/\.well-known/).*?(?:${clip(pattern, 400)})`,
+  ],
+  'apache-files': ({ pattern }) => [
+    `refuses files that match ${quote(pattern)}, the card too`,
+    'End the file with a <Files agent-card.json> section that has the line "Require all granted".',
+  ],
+  'apache-deny': ({ pattern }) => [
+    `denies files that match ${quote(pattern)}, the card too`,
+    'End the file with a <Files agent-card.json> section that has the line "Allow from all".',
+  ],
+  'nginx-location': ({ pattern, root }) => [
+    `gives the card's path to the location ${quote(pattern)}, which does not serve its file`,
+    `Add to that server: location = /${CURRENT_PLACE} { ${root && `root ${shellWord(clip(root))}; `}}`,
   ],
 };
 
@@ -68,14 +95,15 @@ function buildRule<const Id extends string>(
   return cardRule({ ...rule, check: (_card, context) => context.build && rule.check(context.build, context) });
 }
 
-function aboutHazard({ code, file }: Hazard): RuleFinding {
-  const [what, fix] = HAZARDS[code];
+function aboutHazard({ code, file, pattern = '', root = '' }: Hazard): RuleFinding {
+  const [what, fix] = HAZARDS[code]({ pattern, root });
   return { message: `${clip(file)} ${what}`, detail: 'Once deployed, no client finds the card.', fix, kind: code };
 }
 
 /** No finding is no pass where some settings could not be read. */
-function unlessUnparsed(findings: RuleFinding[], { unparsed: [file] }: Build): CheckResult {
-  return findings.length === 0 && file ? { notTested: `${clip(file)} could not be parsed` } : findings;
+function unlessUnread(findings: RuleFinding[], { unread: [first] }: Build): CheckResult {
+  if (findings.length > 0 || !first) return findings;
+  return { notTested: `${clip(first.file)} could not be read: ${clip(first.reason)}` };
 }
 
 /** The words of `card-missing` for a folder. */
@@ -118,9 +146,9 @@ export const buildRules = [
     severity: 'error',
     summary: 'The deploy will leave out the .well-known folder',
     explanation:
-      "GitHub's upload actions, the gh-pages package and Jekyll skip names that start with a dot. It is a warning where the folder only looks like a GitHub Pages branch, and for an artifact, which may be for something other than a deploy.",
+      "GitHub's upload actions, the gh-pages package and Jekyll skip names that start with a dot, and a list of files to ignore can match the card. It is a warning where the folder only looks like a GitHub Pages branch, and for an artifact, which may be for something other than a deploy.",
     check: (build) =>
-      unlessUnparsed(
+      unlessUnread(
         build.drops.map((hazard) => ({
           ...aboutHazard(hazard),
           severity: hazard.code === 'pages-branch' || hazard.code === 'artifact' ? 'warning' : 'error',
@@ -133,8 +161,8 @@ export const buildRules = [
     severity: 'error',
     summary: 'A route of the host will answer in place of the card',
     explanation:
-      "A single-page app's fallback is fine when files go first. This is for one that does not let them, in _redirects, netlify.toml, vercel.json, staticwebapp.config.json or .htaccess, and for an nginx rule that hides dot folders.",
-    check: (build) => unlessUnparsed(build.shadows.map(aboutHazard), build),
+      "A single-page app's fallback is fine when files go first. This is for one that does not let them, in _redirects, netlify.toml, vercel.json, staticwebapp.config.json or .htaccess, and for an Apache or nginx rule that hides dot folders or JSON files.",
+    check: (build) => unlessUnread(build.shadows.map(aboutHazard), build),
   }),
   buildRule({
     id: 'build-endpoint-static',
