@@ -1,8 +1,9 @@
-// The requests of a list scan and nothing else, on undici: the most that a scanner could reach.
+// The requests of a list scan and nothing else: the most that a scanner could reach.
 // Usage: node bare-loop.js LIST CONCURRENCY
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { Agent, request } from 'node:http';
 import pMap from 'p-map';
-import { Pool } from 'undici';
 
 const CARD = '/.well-known/agent-card.json';
 const FROM_PAGE = { origin: 'https://a2a-scan.example' };
@@ -20,21 +21,21 @@ const rpc = (method, headers) => ({
 const get = (path, headers) => ({ method: 'GET', path, headers });
 
 const ROUNDS = [
-  [get(CARD), get('/.well-known/agent.json'), get('/llms.txt'), get('/SKILL.md')],
-  [
-    rpc('message/send'),
-    rpc('message/stream'),
-    rpc('tasks/get', FROM_PAGE),
-    { method: 'OPTIONS', path: '/a2a', headers: FROM_PAGE },
-    get(CARD, FROM_PAGE),
-  ],
+  [get(CARD)],
+  [rpc('message/send'), rpc('message/stream')],
+  [{ method: 'OPTIONS', path: '/a2a', headers: FROM_PAGE }, get(CARD, FROM_PAGE)],
+  [get('/.well-known/agent.json'), rpc('GetTask')],
+  [rpc('tasks/get', FROM_PAGE)],
 ];
 
 async function visit(origin) {
-  const pool = new Pool(origin);
-  for (const round of ROUNDS)
-    await Promise.all(round.map(async (request) => (await pool.request(request)).body.text()));
-  await pool.destroy();
+  const agent = new Agent({ keepAlive: true, maxSockets: 2 });
+  const send = async ({ body, ...options }) => {
+    const [response] = await once(request(origin, { agent, ...options }).end(body), 'response');
+    await once(response.resume(), 'end');
+  };
+  for (const round of ROUNDS) await Promise.all(round.map(send));
+  agent.destroy();
 }
 
 await pMap(readFileSync(process.argv[2], 'utf8').split('\n'), visit, { concurrency: Number(process.argv[3]) });

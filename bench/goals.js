@@ -117,7 +117,7 @@ export async function list() {
   stop();
   const own = (LIST_SIZE * 1000) / times.own;
   const others = [
-    ['A bare undici loop', (LIST_SIZE * 1000) / times.bare],
+    ['A bare loop', (LIST_SIZE * 1000) / times.bare],
     [`${peer.name}, 8 processes`, (PEER_SAMPLE * 1000) / times.peer],
   ];
   printTable(

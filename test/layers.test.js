@@ -62,6 +62,6 @@ test('rules run no node: module, however far their imports lead', () => {
 });
 
 test('only net opens connections', () => {
-  const dialling = files.filter(({ text }) => /\bconnect\(|\bfetch\(|from 'undici|@connectrpc/.test(text));
+  const dialling = files.filter(({ text }) => /\bconnect\(|\bfetch\(|\bhttpRequest\(|@connectrpc/.test(text));
   expect(new Set(dialling.map(({ layer }) => layer))).toEqual(new Set(['net']));
 });

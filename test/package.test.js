@@ -34,7 +34,7 @@ test('its bill of materials has every library that the bundle holds', () => {
   const listed = JSON.parse(read('bom.cdx.json')).components.flatMap(({ purl }) => purl?.split('?')[0] ?? []);
   const bundled = [...read('THIRD-PARTY-NOTICES.txt').matchAll(/^(\S+) (\d+\.\d+\.\d+) \(/gm)];
   expect(listed.map(decodeURIComponent).sort()).toEqual(bundled.map(([, name, at]) => `pkg:npm/${name}@${at}`).sort());
-  expect(listed.join()).toContain('pkg:npm/undici@');
+  expect(listed.join()).toContain('pkg:npm/commander@');
 });
 
 test('the installed command and library scan an agent', async () => {

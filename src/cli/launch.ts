@@ -86,26 +86,6 @@ function attempt<Result>(work: () => Result): Result | undefined {
 }
 
 /**
- * undici parses HTTP in WebAssembly. After two responses V8 starts to optimise that parser, and Node waits 30 to 60 ms
- * for it at exit. A large tiering budget puts that off. The flag is read when the parser is loaded and is
- * restored at once, because V8 refuses code caches while its flags differ.
- */
-function putOffWasmOptimisation(): void {
-  const defaultBudget = { 20: 1_800_000, 22: 13_000_000, 24: 13_000_000 }[NODE_MAJOR];
-  if (!defaultBudget) return;
-  const { WebAssembly } = globalThis as unknown as { WebAssembly: { Module: new (...args: unknown[]) => object } };
-  WebAssembly.Module = new Proxy(WebAssembly.Module, {
-    construct(Module, args) {
-      const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-      setFlagsFromString('--wasm-tiering-budget=2000000000');
-      const module = new Module(...args);
-      setFlagsFromString(`--wasm-tiering-budget=${defaultBudget}`);
-      return module;
-    },
-  });
-}
-
-/**
  * On a machine with much memory, Node 24 lets a long run's young generation grow to 200 MB, for no gain in speed.
  * Its limit is fixed at start-up, so the growth is stopped once it has the size that Node 20 allows.
  */
@@ -128,7 +108,6 @@ export async function launch(argv: string[]): Promise<void> {
     process.exitCode = 2;
     return;
   }
-  putOffWasmOptimisation();
   stopYoungGenerationGrowth();
   process.once('exit', () => attempt(saveCache));
   return (load(MAIN_CHUNK) as typeof import('./main.js')).main(argv);

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FORMATS } from '../formats/formats.js';
 import type { Step } from '../gather/online.js';
 import { createJob, type Job } from '../input/settings.js';
@@ -81,8 +80,6 @@ export async function runJobs(given: Job[], { destinations, concurrency, isWhole
 
 /** Work that would otherwise come between the agent's answer and the report. */
 async function prepareToReport(destinations: Destination[]): Promise<void> {
-  // The request is written at the end of this turn.
-  await nextTurn();
   process.getBuiltinModule('node:crypto');
   await Promise.all([import('../assemble/report.js'), ...destinations.map(({ format }) => FORMATS[format]())]);
   (await import('../protocol/error-likeness.js')).compilePatterns();

@@ -10,6 +10,7 @@ import type { CardFetcher } from './lookup.js';
 import { type PlannedCall, planCalls } from './plan.js';
 import { type ProbeContext, probeInterface } from './probe.js';
 import { identityFor } from './sign-in.js';
+import { pingUnusually } from './unusual-ping.js';
 
 type AgentEvidence = Pick<Evidence, 'probes' | 'skipped' | 'oauth' | 'authMetadata'> & {
   cors: BrowserEvidence['endpoint'];
@@ -41,18 +42,26 @@ export async function prepareCalls(
   const calls = await Promise.all(
     planned.map(async (plan) => ({ plan, caller: await callerFor(client, context, plan, identity) })),
   );
-  // By the next turn of the event loop, the card's connection is free to carry the message.
-  await new Promise((resolve) => setImmediate(resolve));
 
   function start(browserOrigin: string) {
     const lead = calls.length > 0 ? client.nextSent() : Promise.resolve();
     const round = new Round(openingMessage(card, job), lead, () => client.renewDeadline());
-    const fromPage = calls.find(({ plan }) => plan.dialect.binding !== 'GRPC');
+    const pagePlan = planned.find(({ dialect }) => dialect.binding !== 'GRPC');
+    const isPing = job.level === 'ping';
+    const started = calls.map(({ plan, caller }) => {
+      const origin = plan === pagePlan ? browserOrigin : undefined;
+      return {
+        plan,
+        caller,
+        unusual: lead.then(() => (isPing ? undefined : pingUnusually(caller, card, plan, origin))),
+      };
+    });
+    const fromPage = started.find(({ plan }) => plan === pagePlan);
     const done = Promise.all([
-      Promise.all(calls.map((call, index) => probeInterface(context, round, call, index === 0))),
+      Promise.all(started.map((call, index) => probeInterface(context, round, call, index === 0))),
       fromPage &&
         lead.then(async () => ({
-          ...(await callAsPage(fromPage.caller, card, browserOrigin)),
+          ...(await callAsPage(fromPage.caller, card, browserOrigin, fromPage.unusual)),
           interface: fromPage.plan.interface.id,
         })),
       lead.then(checkMetadata),

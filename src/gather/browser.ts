@@ -3,26 +3,43 @@ import { schemesByPreference } from '../card/security.js';
 import type { CorsTrial } from '../evidence.js';
 import { LIMITS } from '../limits.js';
 import type { Client } from '../net/client.js';
-import type { Exchange } from '../net/exchange.js';
+import { type Exchange, isServersOwn } from '../net/exchange.js';
+import type { Call } from '../protocol/types.js';
 import type { Caller } from './caller.js';
 import { placeToken } from './sign-in.js';
 
 /** An origin that no site has reason to allow by name. */
 export const UNRELATED_ORIGIN = 'https://a2a-scan.example';
 
-/** The preflight of a real send, and a ping to see whether the page could read an answer. */
-export async function callAsPage(caller: Caller, card: Card, origin: string): Promise<CorsTrial> {
+/**
+ * The preflight of a real send, and a ping to see whether the page could read an answer. `unusual` is one that had the
+ * page's `Origin` among other things, and will do when it allows what the preflight does.
+ */
+export async function callAsPage(
+  caller: Caller,
+  card: Card,
+  origin: string,
+  unusual: Promise<Call | undefined>,
+): Promise<CorsTrial> {
   const { url, method, headers } = caller.dialect.request({ name: 'emptySend' }, caller.endpoint);
   const scheme = schemesByPreference(card.security)
     .map((candidate) => placeToken(candidate, ''))
     .find(Boolean);
   const authHeader = scheme?.in === 'header' && scheme.name !== 'Cookie' ? [scheme.name.toLowerCase()] : [];
   const names = [...Object.keys(headers).filter((name) => name !== 'accept'), ...authHeader];
-  const [preflight, ping] = await Promise.all([
-    sendPreflight(caller.client, url, origin, method, names),
-    caller.ping({ purpose: 'ping, from a page', patience: 'side', headers: { origin } }),
-  ]);
-  return { preflight, actual: ping.exchange };
+  const ping = () => caller.ping({ purpose: 'ping, from a page', patience: 'side', headers: { origin } });
+  const preflighting = sendPreflight(caller.client, url, origin, method, names);
+  async function actual(): Promise<Call> {
+    const call = await unusual;
+    return call && agreesWith(await preflighting, call.exchange) ? call : ping();
+  }
+  const [preflight, { exchange }] = await Promise.all([preflighting, actual()]);
+  return { preflight, actual: exchange };
+}
+
+function agreesWith(preflight: Exchange, actual: Exchange): boolean {
+  const [before, after] = [preflight, actual].map(({ response }) => response?.headers['access-control-allow-origin']);
+  return isServersOwn(actual) && before === after;
 }
 
 export async function sendPreflight(

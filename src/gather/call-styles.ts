@@ -1,5 +1,5 @@
 import type { Refusal } from '../evidence.js';
-import { mayPass, statusOf } from '../net/exchange.js';
+import { isServersOwn, statusOf } from '../net/exchange.js';
 import { errorOf } from '../protocol/reply.js';
 import type { Call, Style } from '../protocol/types.js';
 import type { Caller } from './caller.js';
@@ -8,26 +8,21 @@ import { findRefusals } from './styles.js';
 
 // Clients differ in their request ids and headers. We send one message, and cover the rest with calls that run no agent code.
 
-const OPTIONS = { purpose: 'ping, as a client asks', patience: 'side' } as const;
+export const SIDE_PING = { purpose: 'ping, as a client asks', patience: 'side' } as const;
 
 type Ask = (caller: Caller) => Promise<Call>;
-const lookUp: Ask = (caller) => caller.ping(OPTIONS);
-const sendEmpty: Ask = (caller) => sayNothing(caller, OPTIONS);
+const lookUp: Ask = (caller) => caller.ping(SIDE_PING);
+const sendEmpty: Ask = (caller) => sayNothing(caller, SIDE_PING);
 
 /** The opposite of our own request in every way in which clients differ here. Undefined where they all ask as we do. */
-function opposite(caller: Caller): Caller | undefined {
+export function opposite(caller: Caller): Caller | undefined {
   const { binding, style } = caller.dialect;
   const other: Style = binding === 'JSONRPC' ? { id: 'string', accept: '', version: style.version } : style;
   return JSON.stringify(other) === JSON.stringify(caller.style) ? undefined : caller.with({ style: other });
 }
 
-export function pingAsOthersDo(caller: Caller): Promise<Call> | undefined {
-  const other = opposite(caller);
-  return other && lookUp(other);
-}
-
 export function isTelling({ exchange, outcome }: Call): boolean {
-  return exchange.response !== undefined && !mayPass(exchange) && outcome.kind !== 'rate-limited';
+  return isServersOwn(exchange) && outcome.kind !== 'rate-limited';
 }
 
 /** The request got past the envelope, to the method that it names. */
@@ -54,11 +49,11 @@ async function refusalsBeside(working: Caller, accepted: Call, ask: Ask): Promis
 }
 
 /** For a caller whose message got through: the styles that would not. Undefined when the server did not say. */
-export async function findRefusedStyles(caller: Caller, asOthers: Call | undefined): Promise<Refusal[] | undefined> {
-  if (!asOthers) return [];
-  // A server with one worker may have been busy with our message.
-  const contrast = isTelling(asOthers) ? asOthers : await pingAsOthersDo(caller);
-  if (!contrast || isUnderstood(contrast)) return [];
+export async function findRefusedStyles(caller: Caller, unusual: Call | undefined): Promise<Refusal[] | undefined> {
+  const other = opposite(caller);
+  if (!other || (unusual && isUnderstood(unusual))) return [];
+  const contrast = await lookUp(other);
+  if (isUnderstood(contrast)) return [];
   const own = await lookUp(caller);
   if (areAlike(own, contrast)) return [];
   return isTelling(own) && isTelling(contrast) ? refusalsBeside(caller, own, lookUp) : undefined;

@@ -4,7 +4,7 @@ import { answerOf, isAnswered } from '../protocol/answer.js';
 import { blameOf } from '../protocol/errors.js';
 import { errorIn, hasFailed, isRefusal, replyIn } from '../protocol/reply.js';
 import type { Call } from '../protocol/types.js';
-import { findRefusedStyles, findWorkingStyle, pingAsOthersDo } from './call-styles.js';
+import { findRefusedStyles, findWorkingStyle } from './call-styles.js';
 import type { Caller } from './caller.js';
 import { TEXT_GREETING } from './content.js';
 import { type Message, sayOnce } from './conversation.js';
@@ -53,10 +53,10 @@ export function greet(
   round: Round,
   first: Caller,
   isStreamed: boolean,
+  unusual: Promise<Call | undefined>,
 ): { sending: Promise<Turn>; greeted: Promise<Greeted> } {
   const sending = round.say(first, { purpose: 'message' });
   const streaming = isStreamed ? round.say(first, { purpose: 'stream', isStreamed }) : undefined;
-  const asOthers = round.lead.then(() => pingAsOthersDo(first));
 
   async function conclude(): Promise<Greeted> {
     let turn = await sending;
@@ -80,10 +80,10 @@ export function greet(
     const isWorthAnother = stream && (hasGoneWrong(stream.last) || (mayWantText && !isAnswered(stream.last)));
     if (stream && mayRepeat(stream) && isWorthAnother && isServed(turn.last))
       stream = await again(stream, { purpose: 'stream', isStreamed });
-    const refusals = restyled?.refusals ?? (replyIn(turn.first) ? await findRefusedStyles(caller, await asOthers) : []);
+    const refusals = restyled?.refusals ?? (replyIn(turn.first) ? await findRefusedStyles(caller, await unusual) : []);
     return { caller, turn, stream: stream?.last, refusals };
   }
-  return { sending, greeted: Promise.all([conclude(), streaming, asOthers]).then(([greeted]) => greeted) };
+  return { sending, greeted: Promise.all([conclude(), streaming, unusual]).then(([greeted]) => greeted) };
 }
 
 function mayRepeat({ sent, first }: Turn): boolean {

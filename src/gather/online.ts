@@ -18,6 +18,9 @@ import { CardFetcher } from './lookup.js';
 import { fetchJson } from './side-requests.js';
 import { checkSignatures } from './signatures.js';
 
+/** What the requests after the card take, besides the card's own connection. */
+const CONNECTIONS_AHEAD = { card: 3, agent: 8 };
+
 export type Step = 'Looking for the card' | 'Checking the card' | 'Waiting for the agent';
 
 export interface Surroundings {
@@ -25,7 +28,7 @@ export interface Surroundings {
   lookup?: DnsLookup | undefined;
   /** Told what the scan is waiting for. */
   onStep?: ((step: Step) => void) | undefined;
-  /** Told when the request for the card is on its way, and there is time for other work. */
+  /** Told when the server keeps the scan waiting, and there is time for other work. */
   onWaiting?: (() => void) | undefined;
   /** Told when a message may run on: the scan was stopped before it had a task id, or the cancel did not get through. */
   onAbandoned?: ((origin: string) => void) | undefined;
@@ -45,11 +48,14 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
   };
   signal?.addEventListener('abort', interrupt);
   const fetcher = new CardFetcher(client, job.login);
+  let search: Search | undefined;
+  void client.lanes.keptWaiting.then(() => {
+    if (!search) connectAhead(client, job);
+    onWaiting?.();
+  });
   try {
-    let search: Search | undefined;
     if (job.target.kind === 'remote') {
       onStep?.('Looking for the card');
-      if (onWaiting) void client.nextSent().then(onWaiting);
       search = await searchForCard(fetcher, job.target.url);
       await concludeSearch(fetcher, job.target.url, search, evidence);
     }
@@ -71,6 +77,12 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
     client.close();
   }
   return gathered;
+}
+
+/** While the card is on its way. A sweep opens no connection that it may not need. */
+function connectAhead({ connections }: Client, { target, level, endpoint, login }: Job): void {
+  if (target.kind !== 'remote' || target.listed || login?.certificate) return;
+  connections.openAhead(target.url, level === 'none' || endpoint ? CONNECTIONS_AHEAD.card : CONNECTIONS_AHEAD.agent);
 }
 
 function networkPolicy(job: Job): NetworkPolicy {

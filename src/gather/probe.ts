@@ -13,7 +13,7 @@ import { checkExtendedCard } from './extended-card.js';
 import { greet, type Round } from './greeting.js';
 import type { PlannedCall } from './plan.js';
 import { trySkills } from './skills.js';
-import { tryHabits } from './trials.js';
+import { hasTrials, tryHabits } from './trials.js';
 
 export interface ProbeContext {
   card: Card;
@@ -27,7 +27,7 @@ const SLOW_MS = 2000;
 export async function probeInterface(
   context: ProbeContext,
   round: Round,
-  { plan, caller: first }: { plan: PlannedCall; caller: Caller },
+  { plan, caller: first, unusual }: { plan: PlannedCall; caller: Caller; unusual: Promise<Call | undefined> },
   isLeading: boolean,
 ): Promise<Probe> {
   const { card, job } = context;
@@ -36,7 +36,7 @@ export async function probeInterface(
     isLeading || job.level === 'full' || job.wanted.streams.includes(`${plan.dialect.binding} ${plan.dialect.version}`);
   const { sending, greeted } = isPing
     ? { sending: undefined, greeted: isLeading ? pingOnly(first) : round.lead.then(() => pingOnly(first)) }
-    : greet(round, first, card.streaming && isStreamWanted);
+    : greet(round, first, card.streaming && isStreamWanted, unusual);
   const alongside = <Result>(isWanted: boolean, ask: () => Promise<Result>) =>
     isWanted ? round.lead.then(ask) : undefined;
 
@@ -49,13 +49,8 @@ export async function probeInterface(
     ),
     alongside(isLeading && card.hasExtendedCard, () => checkExtendedCard(first)),
     alongside(isLeading, () => callAnonymously(card, first, isPing)),
-    alongside(!isPing && plan.isFirstThere && plan.dialect.binding === 'JSONRPC', () =>
-      tryHabits(
-        first,
-        card,
-        plan,
-        greeted.then(({ turn }) => turn),
-      ),
+    alongside(!isPing && hasTrials(plan), () =>
+      tryHabits(first, card, plan, { unusual, sent: greeted.then(({ turn }) => turn) }),
     ),
   ]);
   const { turn } = calls;

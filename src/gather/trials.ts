@@ -2,15 +2,15 @@
 import type { Card } from '../card/card.js';
 import { TRAITS } from '../card/traits.js';
 import type { Habit, Trial, Trials, Turn } from '../evidence.js';
-import { redirectTarget, statusOf } from '../net/exchange.js';
+import { type Headers, redirectTarget, statusOf } from '../net/exchange.js';
 import { dialectFor } from '../protocol/dialects.js';
 import { errorOf, replyOf } from '../protocol/reply.js';
 import type { Call } from '../protocol/types.js';
-import { areAlike, isTelling, isUnderstood } from './call-styles.js';
+import { areAlike, isTelling, isUnderstood, SIDE_PING } from './call-styles.js';
 import type { Caller } from './caller.js';
 import type { PlannedCall } from './plan.js';
 
-const HEADERS: Partial<Record<Habit, Record<string, string>>> = {
+const HEADERS: Partial<Record<Habit, Headers>> = {
   h2c: { connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c', 'http2-settings': 'AAMAAABk' },
   chunked: { 'transfer-encoding': 'chunked' },
 };
@@ -26,8 +26,7 @@ function habitsAt(caller: Caller, card: Card, address: string | undefined): [Hab
   );
   const other = dialectFor('JSONRPC', dialect.version === '1.0' ? '0.3' : '1.0');
   const all: [Habit, Caller | false | undefined | ''][] = [
-    ['h2c', url.protocol === 'http:' && caller],
-    ['chunked', card.shape.modern && caller],
+    ...habitsInHeaders(caller, card).map((habit): [Habit, Caller] => [habit, caller]),
     ['no-final-slash', barePath && barePath !== url.pathname && withPath(barePath)],
     ['tenant-in-path', endpoint.tenant && withPath(`${barePath}/${encodeURIComponent(endpoint.tenant)}`)],
     ['other-version', other && !versions.includes(other.version) && caller.with({ dialect: other })],
@@ -35,35 +34,48 @@ function habitsAt(caller: Caller, card: Card, address: string | undefined): [Hab
   return all.flatMap(([habit, one]) => (one ? [[habit, one]] : []));
 }
 
-function ask(caller: Caller, habits: Habit[]): Promise<Call> {
-  const headers = Object.fromEntries(habits.flatMap((habit) => Object.entries(HEADERS[habit] ?? {})));
-  return caller.ping({ purpose: 'ping, as a client asks', patience: 'side', headers });
+/** One call to each JSON-RPC endpoint holds the trials for all. */
+export function hasTrials({ isFirstThere, dialect }: PlannedCall): boolean {
+  return isFirstThere && dialect.binding === 'JSONRPC';
+}
+
+function habitsInHeaders({ endpoint }: Caller, card: Card): Habit[] {
+  return [
+    ...(endpoint.url.startsWith('http:') ? ['h2c' as const] : []),
+    ...(card.shape.modern ? ['chunked' as const] : []),
+  ];
+}
+
+/** Those of all the habits that differ only in headers, and so can share a request. */
+export function habitHeaders(caller: Caller, card: Card, plan: PlannedCall): Headers {
+  const habits = hasTrials(plan) ? habitsInHeaders(caller, card) : [];
+  return Object.fromEntries(habits.flatMap((habit) => Object.entries(HEADERS[habit] ?? {})));
+}
+
+function ask(caller: Caller, habit?: Habit): Promise<Call> {
+  return caller.ping({ ...SIDE_PING, headers: (habit && HEADERS[habit]) ?? {} });
 }
 
 /**
- * Sends the trials beside the message, the two that differ only in headers as one. What does not get through is tried
- * again once the message is answered, alone and beside a plain lookup.
+ * Sends the trials beside the message; `unusual` stands for those that differ only in headers. What does not get through
+ * is tried again once the message is answered, alone and beside a plain lookup.
  */
 export async function tryHabits(
   caller: Caller,
   card: Card,
   { interface: entry }: PlannedCall,
-  sent: Promise<Turn>,
+  { unusual, sent }: { unusual: Promise<Call | undefined>; sent: Promise<Turn> },
 ): Promise<Trials> {
   const habits = habitsAt(caller, card, entry.address);
-  const inHeaders = habits.map(([habit]) => habit).filter((habit) => habit in HEADERS);
-  const together = inHeaders.length > 0 ? ask(caller, inHeaders) : undefined;
-  const firsts = await Promise.all(
-    habits.map(async ([habit, one]) => (habit in HEADERS ? together : ask(one, [habit]))),
-  );
+  const firsts = await Promise.all(habits.map(([habit, one]) => (habit in HEADERS ? unusual : ask(one))));
   const isAnswered = replyOf((await sent).first) !== undefined;
 
   let control: Promise<Call> | undefined;
-  const plain = () => (control ??= ask(caller, []));
+  const plain = () => (control ??= ask(caller));
   const trials: Trials = {};
   for (const [index, [habit, one]] of habits.entries()) {
     const first = firsts[index];
-    const again = () => ask(one, [habit]);
+    const again = () => ask(one, habit);
     if (!first) continue;
     if (habit === 'other-version') trials[habit] = ofVersion(first);
     else if (isAnswered) trials[habit] = await ofHabit(habit, first, again, plain);

@@ -8,6 +8,7 @@ import {
   type Exchange,
   type Fetched,
   type Headers,
+  isAboutConnection,
   mayPass,
   type Request,
   redirectTarget,
@@ -17,11 +18,11 @@ import {
 import { NetworkError, toFailure } from './failure.js';
 import { AddressGuard, type GuardPolicy, type Lookup, systemLookup } from './guard.js';
 import { sendHttp } from './http.js';
+import { Lanes } from './lanes.js';
 import { Pace } from './pace.js';
 import type { ProxyVariables } from './proxy.js';
 import { Sessions } from './sessions.js';
 import { Transfer } from './transfer.js';
-import { needsOwnConnection } from './verbatim.js';
 
 export interface NetworkPolicy extends Omit<GuardPolicy, 'lookup'> {
   lookup?: Lookup | undefined;
@@ -44,7 +45,6 @@ export interface NetworkPolicy extends Omit<GuardPolicy, 'lookup'> {
 const PAUSES_MS = [100, 400, 1000, 2000, 4000];
 /** The longer pauses are only for a request that matters, to a server that asks for patience. */
 const USUAL_RETRIES = 3;
-const GENTLE_REQUESTS_AT_ONCE = 3;
 
 /** The network as one scan sees it: one deadline, one guard, one log. A failure is a value; only a fault of our own throws. */
 export class Client {
@@ -53,9 +53,9 @@ export class Client {
   readonly leftRunning = new Set<string>();
   readonly guard: AddressGuard;
   readonly connections: Connections;
+  readonly lanes: Lanes;
   readonly #startedAt = performance.now();
   readonly #running = new Set<Transfer>();
-  readonly #queue: (() => void)[] = [];
   readonly #sleepers = new Set<() => void>();
   /** Places that failed for good, and are not asked twice again. */
   readonly #down = new Set<string>();
@@ -68,6 +68,7 @@ export class Client {
   constructor(private readonly policy: NetworkPolicy) {
     this.guard = new AddressGuard({ ...policy, lookup: (host) => this.#lookUp(host) });
     this.connections = new Connections(this.guard, policy.proxies);
+    this.lanes = new Lanes(policy.isGentle);
     this.#deadline = this.#startedAt + policy.timeoutMs;
     this.#pace = Pace.join(policy.origin);
   }
@@ -83,7 +84,7 @@ export class Client {
     for (let retries = 0; !request.message && request.patience !== 'last' && mayPass(fetched.exchange); retries++) {
       const { exchange } = fetched;
       // A server that hangs up on such a request has answered it.
-      if (needsOwnConnection(request) && !exchange.response) break;
+      if (isAboutConnection(request) && !exchange.response) break;
       const isPatient = asksForPatience(exchange) && request.patience !== 'side';
       const pauseMs = isPatient || retries < USUAL_RETRIES ? PAUSES_MS[retries] : undefined;
       if (pauseMs === undefined) this.giveUpOn(request.url);
@@ -121,14 +122,20 @@ export class Client {
   }
 
   async #sendInTurn(request: Request, retries: number): Promise<Fetched> {
-    while (this.#mustQueue(request)) await new Promise<void>((resolve) => this.#queue.push(resolve));
-    if (request.isUrgent || request.patience === 'last') return this.#sendOnce(request);
+    const lane = this.lanes.enter(request);
+    if (lane) await lane;
     const importance = request.message === 'again' ? 2 : Number(request.patience !== 'side');
-    const { turn, leave } = this.#pace.enter(importance * 10 + retries, request.quietMs);
-    // A request that hangs must not use up the time of those behind it.
-    const { pauseMs } = this.#pace;
-    if (turn) await this.within(turn, pauseMs + (this.remainingMs - pauseMs) / 2);
-    return this.#sendOnce(request).finally(leave);
+    const isPaced = !request.isUrgent && request.patience !== 'last';
+    const ticket = isPaced ? this.#pace.enter(importance * 10 + retries, request.quietMs) : undefined;
+    try {
+      // A request that hangs must not use up the time of those behind it.
+      const { pauseMs } = this.#pace;
+      if (ticket?.turn) await this.within(ticket.turn, pauseMs + (this.remainingMs - pauseMs) / 2);
+      return await this.#sendOnce(request);
+    } finally {
+      ticket?.leave();
+      this.lanes.leave(request);
+    }
   }
 
   async #sendOnce(request: Request): Promise<Fetched> {
@@ -152,7 +159,11 @@ export class Client {
     this.log.push(exchange);
 
     const timeoutMs = this.#timeFor(request.patience);
-    const transfer = new Transfer(request, timeoutMs, this.#onSent);
+    const onSent = this.#onSent;
+    const transfer = new Transfer(request, timeoutMs, () => {
+      this.lanes.noteProgress();
+      onSent?.();
+    });
     this.#running.add(transfer);
     if (timeoutMs === 0) transfer.fail(new NetworkError('timeout', 'timed out: the deadline had passed'));
     else this.#start(request, exchange, transfer).catch((error: unknown) => transfer.fail(error));
@@ -160,8 +171,6 @@ export class Client {
       this.#running.delete(transfer),
     );
     this.#sessions.note(request, response);
-    // After the calls that this answer leads to, and after its connection has become free.
-    if (this.#queue.length > 0) setImmediate(() => this.#queue.splice(0).forEach((wake) => wake()));
     return {
       exchange: Object.assign(exchange, { response, failure, longestSilenceMs, ms: performance.now() - startedAt }),
       body,
@@ -232,14 +241,9 @@ export class Client {
   close(): void {
     this.#closed = true;
     this.expire();
+    this.lanes.close();
     this.connections.close();
     this.#pace.release();
-  }
-
-  /** One side request may always run, so that slow messages hold up none. */
-  #mustQueue({ patience }: Request): boolean {
-    if (!this.policy.isGentle || patience !== 'side' || this.#running.size < GENTLE_REQUESTS_AT_ONCE) return false;
-    return [...this.#running].some(({ request }) => request.patience === 'side');
   }
 
   async #lookUp(host: string): Promise<string[]> {
@@ -280,7 +284,7 @@ export class Client {
       if (!transfer.ended) await sendGrpc(socket, method, request, headers, transfer);
     } else {
       const route = await this.connections.route(url, identity);
-      if (!transfer.ended) sendHttp(route, request, headers, transfer);
+      if (!transfer.ended) await sendHttp(route, request, headers, transfer);
     }
   }
 }

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
-import type { Duplex } from 'node:stream';
 import type { SecureContext } from 'node:tls';
 import { LIMITS } from '../limits.js';
 import { bareHost, isAddress, portOf } from './address.js';
@@ -10,16 +9,16 @@ import type { Headers, TlsFacts } from './exchange.js';
 import { NetworkError, toFailure } from './failure.js';
 import { Forwarder } from './forwarder.js';
 import type { AddressGuard } from './guard.js';
+import { Pool } from './pool.js';
 import { type Proxy, type ProxyVariables, proxyFor, proxyHeaders } from './proxy.js';
 import { openHttpTunnel, proxyFailure } from './tunnel.js';
-import { Pool } from './undici.js';
 
 export interface Route {
-  pool: Pool | Forwarder;
+  pool: Pool;
   path: string;
   headers: Headers;
-  /** Opens a connection outside the pool. */
-  open(): Promise<Duplex>;
+  /** Where a proxy may answer in the server's place. */
+  forwarder?: Forwarder;
 }
 
 interface TlsChoice {
@@ -28,7 +27,7 @@ interface TlsChoice {
   identity?: SecureContext | undefined;
 }
 
-/** Shared, because undici would otherwise capture a stack trace for each connection that it closes. */
+/** Shared, so that no scan pays for a stack trace. */
 const SCAN_ENDED = new NetworkError('timeout', 'the scan has ended');
 
 /** Descriptors that something else in the process holds come back without telling us. */
@@ -45,13 +44,13 @@ export class Connections {
   /** By origin. */
   readonly tls = new Map<string, TlsFacts>();
   readonly #pools = new Map<string, Pool>();
-  readonly #sockets = new Set<Duplex>();
-  readonly #forwarders = new Map<Pool, Forwarder>();
+  readonly #sockets = new Set<Socket>();
   /** By origin, so that a dead first address costs its head start only once. */
   readonly #answeringAddress = new Map<string, string>();
   /** By origin, so that only the first connection pays for a whole handshake. */
   readonly #sessions = new Map<string, Buffer>();
   readonly #ending = new AbortController();
+  #forwarder: Forwarder | undefined;
 
   constructor(
     private readonly guard: AddressGuard,
@@ -63,19 +62,22 @@ export class Connections {
   async route(url: URL, identity: SecureContext | undefined): Promise<Route> {
     const path = url.pathname + url.search;
     const proxy = url.protocol === 'http:' && proxyFor(url, this.proxies);
-    if (proxy && !proxy.socks) {
-      await this.#checkBehindProxy(url);
-      const pool = this.#proxyPool(proxy);
-      const forwarder = this.#forwarders.get(pool) ?? new Forwarder(pool, proxy);
-      this.#forwarders.set(pool, forwarder);
-      const open = () => Promise.reject(new NetworkError('proxy', 'the proxy would not pass the request on as it is'));
-      return { pool: forwarder, path: url.origin + path, headers: proxyHeaders(proxy, url.host), open };
-    }
-    const open = () => this.open(url, { protocol: 'http/1.1', identity });
-    return { pool: this.#pool(peerOf(url, identity), url, open), path, headers: {}, open };
+    if (!proxy || proxy.socks) return { pool: this.#poolFor(url, identity), path, headers: { host: url.host } };
+    await this.#checkBehindProxy(url);
+    const forwarder = (this.#forwarder ??= new Forwarder(new Pool(() => this.#openProxy(proxy)), proxy));
+    return { pool: forwarder.pool, path: url.origin + path, headers: proxyHeaders(proxy, url.host), forwarder };
   }
 
-  async open(url: URL, choice: TlsChoice): Promise<Duplex> {
+  /**
+   * Does the handshakes of anonymous requests that are about to follow. Only on HTTPS, where they are dear, and where
+   * an idle connection is seldom the agent's own to hold.
+   */
+  openAhead(url: URL, count: number): void {
+    if (url.protocol !== 'https:' || descriptors.areScarce) return;
+    for (let opened = 0; opened < count; opened++) this.#poolFor(url, undefined).openAhead();
+  }
+
+  async open(url: URL, choice: TlsChoice): Promise<Socket> {
     // Reading the root certificates takes 20 ms, which DNS and connecting can hide.
     if (url.protocol === 'https:' && !sharedContext) setImmediate(anonymousContext);
     const proxy = proxyFor(url, this.proxies);
@@ -85,7 +87,6 @@ export class Connections {
 
   close(): void {
     this.#ending.abort(SCAN_ENDED);
-    for (const pool of this.#pools.values()) pool.destroy(SCAN_ENDED, () => {});
     for (const socket of this.#sockets) socket.destroy();
   }
 
@@ -96,24 +97,19 @@ export class Connections {
     });
   }
 
-  async #tunnel(proxy: Proxy, url: URL): Promise<Duplex> {
+  async #tunnel(proxy: Proxy, url: URL): Promise<Socket> {
     await this.#checkBehindProxy(url);
     const { socks } = proxy;
     const tooLate = (error: unknown) => proxyFailure(proxy, error);
-    if (!socks)
-      return this.#keep(await withinConnectLimit(openHttpTunnel(this.#proxyPool(proxy), proxy, url), tooLate));
+    if (!socks) return withinConnectLimit(openHttpTunnel(await this.#openProxy(proxy), proxy, url), tooLate);
     const addresses = socks.resolvesNames ? [] : await this.guard.permitted(url);
     const host = addresses.find((address) => !address.includes(':')) ?? addresses[0] ?? bareHost(url);
     const { openSocksTunnel } = await import('./socks.js');
-    const socket = (await this.#openProxy(proxy)) as Socket;
+    const socket = await this.#openProxy(proxy);
     return withinConnectLimit(openSocksTunnel(socket, proxy, host, portOf(url)), tooLate);
   }
 
-  #proxyPool(proxy: Proxy): Pool {
-    return this.#pool(`proxy ${proxy.url.origin}`, proxy.url, () => this.#openProxy(proxy));
-  }
-
-  async #openProxy(proxy: Proxy): Promise<Duplex> {
+  async #openProxy(proxy: Proxy): Promise<Socket> {
     const { url } = proxy;
     try {
       const socket = await this.#dial(url, await this.guard.addressesOf(url));
@@ -123,30 +119,15 @@ export class Connections {
     }
   }
 
-  #pool(key: string, url: URL, open: () => Promise<Duplex>): Pool {
-    const pool =
-      this.#pools.get(key) ??
-      new Pool(url.origin, {
-        connect: (_options, done) => {
-          open().then(
-            (socket) => done(null, socket as Socket),
-            (error: Error) => done(error, null),
-          );
-        },
-        // Our own deadline covers both.
-        headersTimeout: 0,
-        bodyTimeout: 0,
-        // A send is never retried, so it must not meet a connection that the server is about to drop.
-        keepAliveTimeout: 1000,
-        // An idle connection would hold a descriptor that another request waits for.
-        pipelining: descriptors.areScarce ? 0 : 1,
-      });
-    this.#pools.set(key, pool);
+  #poolFor(url: URL, identity: SecureContext | undefined): Pool {
+    const peer = peerOf(url, identity);
+    const pool = this.#pools.get(peer) ?? new Pool(() => this.open(url, { protocol: 'http/1.1', identity }));
+    this.#pools.set(peer, pool);
     return pool;
   }
 
   /** Waiting for a descriptor is no part of the time that a server has to accept. */
-  async #dial(url: URL, addresses: string[]): Promise<Duplex> {
+  async #dial(url: URL, addresses: string[]): Promise<Socket> {
     const giveBack = await descriptors.take(this.#ending.signal);
     const known = this.#answeringAddress.get(url.origin);
     const ordered = known ? [...new Set([known, ...addresses])] : addresses;
@@ -163,7 +144,7 @@ export class Connections {
     return this.#dial(url, addresses);
   }
 
-  async #secure(socket: Duplex, url: URL, { protocol, identity }: TlsChoice): Promise<Duplex> {
+  async #secure(socket: Socket, url: URL, { protocol, identity }: TlsChoice): Promise<Socket> {
     if (url.protocol !== 'https:') return socket;
     const tls = process.getBuiltinModule('node:tls');
     const host = bareHost(url);
@@ -185,7 +166,7 @@ export class Connections {
     return secure;
   }
 
-  #keep<Kept extends Duplex>(socket: Kept): Kept {
+  #keep<Kept extends Socket>(socket: Kept): Kept {
     this.#sockets.add(socket);
     if (this.#ending.signal.aborted) socket.destroy();
     return socket.once('close', () => this.#sockets.delete(socket));
@@ -198,7 +179,7 @@ function peerOf(url: URL, identity: SecureContext | undefined): string {
 }
 
 /** The error listener stays, so that an error before the socket's next owner takes over is not thrown. */
-function handshake(socket: Duplex): Promise<void> {
+function handshake(socket: Socket): Promise<void> {
   return new Promise((resolve, reject) => socket.once('secureConnect', resolve).on('error', reject));
 }
 

@@ -118,6 +118,11 @@ export interface Fetched {
   body: Uint8Array;
 }
 
+/** It tries the server on a header about the connection itself, so no other request meets that connection afterwards. */
+export function isAboutConnection({ headers = {} }: Request): boolean {
+  return 'upgrade' in headers || 'transfer-encoding' in headers;
+}
+
 export function isSuccess(response: Response | undefined): response is Response {
   return response !== undefined && response.status >= 200 && response.status < 300;
 }
@@ -154,6 +159,11 @@ export function mayPass(exchange: Exchange): boolean {
   return (
     [429, 502, 503, 504].includes(statusOf(exchange)) || (failure?.layer === 'http' && (response?.status ?? 200) < 300)
   );
+}
+
+/** There is an answer, and it is no rate limit or gateway's error, which say nothing of the server itself. */
+export function isServersOwn(exchange: Exchange | undefined): boolean {
+  return exchange?.response !== undefined && !mayPass(exchange);
 }
 
 export function retryAfterMs(response: Response | undefined): number | undefined {

@@ -24,14 +24,13 @@ const KNOWN_CODES: [RegExp, FailureLayer, string][] = [
   [/^CERT_|^INVALID_(CA|PURPOSE)$/, 'certificate', 'the certificate is untrusted'],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'tls', 'the port does not speak TLS'],
   [/^ERR_(SSL|TLS)_|^EPROTO$/, 'tls', 'the TLS handshake failed'],
-  [/^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$/, 'http', 'the server hung up'],
-  [/CONTENT_LENGTH_MISMATCH$/, 'http', 'the body does not match its Content-Length'],
-  [/HEADERS_OVERFLOW$/, 'http', 'the response headers are too large'],
-  [/^HPE_|^HTTPParserError$/, 'http', 'the answer is not HTTP/1.1'],
+  [/^(ECONNRESET|EPIPE)$/, 'http', 'the server hung up'],
+  [/^HPE_HEADER_OVERFLOW$/, 'http', 'the response headers are too large'],
+  [/^HPE_/, 'http', 'the answer is not HTTP/1.1'],
   [/^Z_|^ERR__ERROR_/, 'http', 'the body does not match its Content-Encoding'],
 ];
 
-/** A mistake in our own code, which no server is to blame for. Node's and undici's errors all have a code. */
+/** A mistake in our own code, which no server is to blame for. Node's errors all have a code. */
 export function isOurOwn(error: unknown): boolean {
   return [TypeError, RangeError, ReferenceError].some((type) => error instanceof type && !('code' in error));
 }

@@ -1,20 +1,14 @@
-import type { Dispatcher } from 'undici';
 import { LIMITS } from '../limits.js';
 import type { Headers } from './exchange.js';
+import { type Head, headOf, startRequest } from './http.js';
+import type { Pool } from './pool.js';
 import { type Proxy, proxyHeaders } from './proxy.js';
 import { proxyRefusal } from './tunnel.js';
-import type { Pool } from './undici.js';
 
 /** A name that cannot exist (RFC 6761), so that whatever answers for it is the proxy. */
 const NOWHERE = 'a2a-scan.invalid';
-const REFUSAL_BYTES = 64 * 1024;
 /** Headers that follow from the connection or the body's size, not from who answered. */
 const INCIDENTAL = /^(connection|keep-alive|proxy-connection|content-length|transfer-encoding)$/;
-
-interface Head {
-  status: number;
-  headers: Headers;
-}
 
 /**
  * Plain http through a proxy. Many proxies tunnel only to port 443, so it is forwarded instead, and the proxy's own
@@ -24,43 +18,17 @@ export class Forwarder {
   #ownAnswer: Promise<Head | undefined> | undefined;
 
   constructor(
-    private readonly pool: Pool,
+    readonly pool: Pool,
     private readonly proxy: Proxy,
   ) {}
 
-  dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): void {
-    let held: { head: Head; chunks: Buffer[]; size: number } | undefined;
-    this.pool.dispatch(options, {
-      ...handler,
-      onResponseStart(controller, status, headers) {
-        if (status !== 403 && status !== 407) return handler.onResponseStart?.(controller, status, headers);
-        held = { head: { status, headers: headers as Headers }, chunks: [], size: 0 };
-      },
-      onResponseData(controller, chunk) {
-        if (!held) return handler.onResponseData?.(controller, chunk);
-        if (held.size < REFUSAL_BYTES) held.chunks.push(chunk);
-        held.size += chunk.length;
-      },
-      onResponseEnd: (controller, trailers) => {
-        if (!held) return handler.onResponseEnd?.(controller, trailers);
-        const { head, chunks } = held;
-        this.#isOwn(head)
-          .then((isOwn) => {
-            if (isOwn) throw proxyRefusal(head.status);
-            handler.onResponseStart?.(controller, head.status, head.headers);
-            handler.onResponseData?.(controller, Buffer.concat(chunks));
-            handler.onResponseEnd?.(controller, trailers);
-          })
-          .catch((error: Error) => handler.onResponseError?.(controller, error));
-      },
-    });
+  async refuseOwnAnswer(head: Head): Promise<void> {
+    if (head.status === 407 || (head.status === 403 && (await this.#isOwn(head)))) throw proxyRefusal(head.status);
   }
 
   /** Few proxies sign their refusals, so an unsigned one is compared with an answer that is surely the proxy's. */
   async #isOwn({ status, headers }: Head): Promise<boolean> {
-    if (status === 407 || headers['x-squid-error'] || /error=http_request_denied/.test(headers['proxy-status'] ?? '')) {
-      return true;
-    }
+    if (headers['x-squid-error'] || /error=http_request_denied/.test(headers['proxy-status'] ?? '')) return true;
     if (headers['www-authenticate']) return false;
     const own = await (this.#ownAnswer ??= this.#askForNowhere());
     if (!own || shapeOf(own.headers) !== shapeOf(headers)) return false;
@@ -70,15 +38,17 @@ export class Forwarder {
 
   #askForNowhere(): Promise<Head | undefined> {
     return new Promise((resolve) => {
-      setTimeout(() => resolve(undefined), LIMITS.graceMs).unref();
-      this.pool.dispatch(
-        { method: 'GET', path: `http://${NOWHERE}/`, headers: proxyHeaders(this.proxy, NOWHERE) },
-        {
-          onRequestStart() {},
-          onResponseStart: (_controller, status, headers) => resolve({ status, headers: headers as Headers }),
-          onResponseError: () => resolve(undefined),
-        },
-      );
+      const giveUp = () => resolve(undefined);
+      setTimeout(giveUp, LIMITS.graceMs).unref();
+      this.pool.take().then((socket) => {
+        startRequest(socket, 'GET', `http://${NOWHERE}/`, proxyHeaders(this.proxy, NOWHERE))
+          .on('response', (response) => {
+            resolve(headOf(response));
+            socket.destroy();
+          })
+          .on('error', giveUp)
+          .end();
+      }, giveUp);
     });
   }
 }

@@ -1,44 +1,86 @@
+import { type ClientRequest, request as httpRequest, type IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
 import type { Transform } from 'node:stream';
 import type { Route } from './connections.js';
-import type { Headers, Request } from './exchange.js';
+import { descriptors } from './descriptors.js';
+import { type Headers, isAboutConnection, type Request } from './exchange.js';
 import { NetworkError } from './failure.js';
 import type { Transfer } from './transfer.js';
-import { needsOwnConnection, sendVerbatim } from './verbatim.js';
+
+export interface Head {
+  status: number;
+  headers: Headers;
+}
 
 /** Sends one HTTP request and feeds the response to `transfer`. */
-export function sendHttp(route: Route, request: Request, headers: Headers, transfer: Transfer): void {
-  if (needsOwnConnection(request))
-    return void sendVerbatim(route, request, headers, transfer).catch((error: unknown) => transfer.fail(error));
+export async function sendHttp(route: Route, request: Request, headers: Headers, transfer: Transfer): Promise<void> {
+  const { pool, path, forwarder } = route;
+  const isLast = isAboutConnection(request);
+  if (isLast && forwarder) throw new NetworkError('proxy', 'the proxy would not pass the request on as it is');
+  const socket = await pool.take();
+  if (transfer.ended) return pool.giveBack(socket);
+
+  // An idle connection would hold a descriptor that another request waits for.
+  const connection = descriptors.areScarce ? 'close' : 'keep-alive';
+  const outgoing = startRequest(socket, request.method, path, { ...route.headers, connection, ...headers });
+  socket.once('free', () => (isLast ? socket.destroy() : pool.giveBack(socket)));
+  let incoming: IncomingMessage | undefined;
   let decoder: Transform | undefined;
-  route.pool.dispatch(
-    { method: request.method, path: route.path, headers: { ...route.headers, ...headers }, body: request.body ?? null },
-    {
-      onRequestStart(controller) {
-        transfer.sending((reason) => {
-          decoder?.destroy();
-          controller.abort(reason);
-        });
-        if (transfer.ended) controller.abort(new Error('given up while connecting'));
-      },
-      onResponseStart(controller, status, received) {
-        if (status < 200) return;
-        for (const name in received) if (Array.isArray(received[name])) received[name] = received[name].join(', ');
-        const responseHeaders = received as Headers;
-        transfer.begin({ status, headers: responseHeaders });
-        decoder = decoderFor(responseHeaders['content-encoding'])
-          ?.on('data', (chunk: Buffer) => transfer.write(chunk))
-          .on('drain', () => controller.resume())
-          .on('end', () => transfer.end())
-          .on('error', (error) => transfer.fail(error));
-      },
-      onResponseData(controller, chunk) {
-        if (!decoder) transfer.write(chunk);
-        else if (!decoder.write(chunk)) controller.pause();
-      },
-      onResponseEnd: () => (decoder ? decoder.end() : transfer.end()),
-      onResponseError: (_controller, error) => transfer.fail(error),
-    },
-  );
+  transfer.sending(() => {
+    decoder?.destroy();
+    outgoing.destroy();
+  });
+  // Bytes that follow a whole answer cost only the connection.
+  const fail = (error: unknown) => incoming?.complete || transfer.fail(error);
+
+  async function receive(response: IncomingMessage): Promise<void> {
+    const head = headOf(response);
+    incoming = response.on('error', (error) => fail(cutShort(head) ?? error));
+    if (forwarder) await forwarder.refuseOwnAnswer(head);
+    transfer.begin(head);
+    decoder = decoderFor(head.headers['content-encoding'])?.on('error', (error) => transfer.fail(error));
+    (decoder ? response.pipe(decoder) : response)
+      .on('data', (chunk: Buffer) => transfer.write(chunk))
+      .on('end', () => transfer.end());
+  }
+
+  outgoing
+    .on('error', fail)
+    .on('response', (response) => void receive(response).catch((error: unknown) => transfer.fail(error)))
+    .on('upgrade', (response) => {
+      transfer.begin(headOf(response));
+      transfer.end();
+      socket.destroy();
+    })
+    .end(request.body);
+}
+
+/** On a connection that has passed the guard. Its limits are ours, whatever flags Node was started with. */
+export function startRequest(socket: Socket, method: string, path: string, headers: Headers): ClientRequest {
+  return httpRequest({
+    method,
+    path,
+    headers,
+    createConnection: () => socket,
+    setHost: false,
+    joinDuplicateHeaders: true,
+    insecureHTTPParser: false,
+    maxHeaderSize: 16 * 1024,
+  });
+}
+
+export function headOf({ statusCode = 0, headers }: IncomingMessage): Head {
+  const cookies = headers['set-cookie'];
+  return {
+    status: statusCode,
+    headers: (cookies ? { ...headers, 'set-cookie': cookies.join(', ') } : headers) as Headers,
+  };
+}
+
+function cutShort({ headers }: Head): NetworkError | undefined {
+  return 'content-length' in headers
+    ? new NetworkError('http', 'the server hung up short of its Content-Length')
+    : undefined;
 }
 
 function decoderFor(encoding = ''): Transform | undefined {

@@ -1,11 +1,10 @@
 import type { Socket } from 'node:net';
-import type { Duplex } from 'node:stream';
 import { SocksClient } from 'socks';
 import { portOf } from './address.js';
 import type { Proxy } from './proxy.js';
 import { proxyFailure } from './tunnel.js';
 
-export async function openSocksTunnel(socket: Socket, proxy: Proxy, host: string, port: number): Promise<Duplex> {
+export async function openSocksTunnel(socket: Socket, proxy: Proxy, host: string, port: number): Promise<Socket> {
   const { url, socks, login } = proxy;
   try {
     await SocksClient.createConnection({

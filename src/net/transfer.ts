@@ -37,7 +37,8 @@ export class Transfer {
   constructor(
     readonly request: Request,
     private readonly timeoutMs: number,
-    private readonly onSent: (() => void) | undefined,
+    /** Told when the request goes out, and when it ends. */
+    private readonly onProgress: () => void,
   ) {
     this.result = new Promise((resolve, reject) => {
       this.#settle = resolve;
@@ -50,7 +51,7 @@ export class Transfer {
   /** The transport is sending the request. `cancel` stops it when we give up. */
   sending(cancel: (reason: Error) => void): void {
     this.#cancel = cancel;
-    this.onSent?.();
+    this.onProgress();
   }
 
   begin(response: Omit<Response, 'preview'>): void {
@@ -107,7 +108,7 @@ export class Transfer {
   end(failure?: Failure): void {
     if (this.ended) return;
     this.ended = true;
-    this.onSent?.();
+    this.onProgress();
     if (!failure) this.#events?.flush();
     clearTimeout(this.#timer);
     const parts = [...this.#blocks.splice(0), ...this.#chunks.splice(0)];

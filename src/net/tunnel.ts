@@ -1,25 +1,24 @@
-import type { Duplex } from 'node:stream';
+import type { Socket } from 'node:net';
 import { portOf } from './address.js';
 import { NetworkError, toFailure } from './failure.js';
+import { startRequest } from './http.js';
 import { type Proxy, proxyHeaders } from './proxy.js';
-import type { Pool } from './undici.js';
 
-export function openHttpTunnel(pool: Pool, proxy: Proxy, url: URL): Promise<Duplex> {
+/** Turns a connection to a proxy into one to the URL's host. */
+export function openHttpTunnel(socket: Socket, proxy: Proxy, url: URL): Promise<Socket> {
   return new Promise((resolve, reject) => {
     const path = `${url.hostname}:${portOf(url)}`;
-    pool.dispatch(
-      { method: 'CONNECT', path, headers: proxyHeaders(proxy, path) },
-      {
-        onRequestStart() {},
-        onRequestUpgrade(_controller, status, _headers, socket) {
-          if (status < 300) return resolve(socket);
-          socket.on('error', () => {}).destroy();
-          reject(proxyRefusal(status));
-        },
-        onResponseError: (_controller, error) =>
-          reject(error instanceof NetworkError ? error : proxyFailure(proxy, error)),
-      },
-    );
+    startRequest(socket, 'CONNECT', path, { ...proxyHeaders(proxy, path), connection: 'keep-alive' })
+      .on('connect', ({ statusCode = 0 }, _socket, rest) => {
+        if (statusCode >= 300) {
+          socket.destroy();
+          return reject(proxyRefusal(statusCode));
+        }
+        socket.unshift(rest);
+        resolve(socket);
+      })
+      .on('error', (error) => reject(proxyFailure(proxy, error)))
+      .end();
   });
 }
 

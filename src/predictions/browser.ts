@@ -1,7 +1,8 @@
 import type { CheckedCard } from '../card/validate.js';
 import type { Causes } from '../causes/index.js';
 import type { Evidence } from '../evidence.js';
-import { cardFault, isTelling, trialFault } from './cors.js';
+import { isServersOwn } from '../net/exchange.js';
+import { cardFault, trialFault } from './cors.js';
 import { describeSuccess, despiteAnswer, noAnswer } from './endings.js';
 import { isRedirected } from './find.js';
 import { type Obstacle, resultOf, unknown } from './obstacle.js';
@@ -30,7 +31,7 @@ export function predictBrowser(card: CheckedCard, evidence: Evidence, causes: Ca
   if (call.outcome.kind !== 'reply') return stoppedBy(noAnswer(call, cause));
 
   const asked = [trial.preflight, trial.actual, browser.card?.preflight, browser.card?.actual];
-  if (asked.some((exchange) => exchange && !isTelling(exchange)))
+  if (asked.some((exchange) => exchange && !isServersOwn(exchange)))
     return stoppedBy(unknown('A CORS request got no answer.'));
   if (discovery && isRedirected(discovery.chosen))
     return stoppedBy(unknown('CORS was not tested on the redirect to the card.'));

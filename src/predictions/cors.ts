@@ -1,6 +1,6 @@
 // The Fetch standard's CORS check and preflight, for a request without cookies.
 import type { BrowserEvidence, CorsTrial } from '../evidence.js';
-import { type Exchange, isSuccess, mayPass } from '../net/exchange.js';
+import { type Exchange, isServersOwn, isSuccess } from '../net/exchange.js';
 import { listOf, quote } from '../text/phrases.js';
 
 const SAFELISTED_METHODS = ['GET', 'HEAD', 'POST'];
@@ -8,11 +8,6 @@ const SAFELISTED_METHODS = ['GET', 'HEAD', 'POST'];
 export interface CorsFault {
   code: 'no-origin' | 'other-origin' | 'status' | 'method' | 'headers';
   words: string;
-}
-
-/** A rate limit or a gateway's error says nothing of the agent's own headers. */
-export function isTelling(exchange: Exchange | undefined): boolean {
-  return exchange?.response !== undefined && !mayPass(exchange);
 }
 
 /** Why a page on `origin` may not read a response, if so. */
@@ -26,7 +21,7 @@ function readFault({ response }: Exchange, origin: string): CorsFault | undefine
 
 /** Why a page cannot read the card with a plain GET, if so. */
 export function cardFault({ card, origin }: BrowserEvidence): CorsFault | undefined {
-  if (!card || !isTelling(card.actual)) return undefined;
+  if (!card || !isServersOwn(card.actual)) return undefined;
   const isForbidden = card.actual.response?.status === 403;
   return isForbidden
     ? { code: 'status', words: 'a request with an Origin gets HTTP 403' }
@@ -61,9 +56,9 @@ export function trialFault(
   { preflight, actual }: CorsTrial,
   origin: string,
 ): (CorsFault & { exchange: Exchange; isPreflight: boolean }) | undefined {
-  const early = preflight && isTelling(preflight) && preflightFault(preflight, origin);
+  const early = preflight && isServersOwn(preflight) && preflightFault(preflight, origin);
   if (early) return { ...early, words: `the preflight fails: ${early.words}`, exchange: preflight, isPreflight: true };
-  const late = isTelling(actual) && readFault(actual, origin);
+  const late = isServersOwn(actual) && readFault(actual, origin);
   return late
     ? { ...late, words: `the answer is unreadable: ${late.words}`, exchange: actual, isPreflight: false }
     : undefined;

@@ -1,5 +1,5 @@
-import type { Exchange } from '../net/exchange.js';
-import { cardFault, isTelling, leansOnWildcard, requestedHeaders, trialFault } from '../predictions/cors.js';
+import { type Exchange, isServersOwn } from '../net/exchange.js';
+import { cardFault, leansOnWildcard, requestedHeaders, trialFault } from '../predictions/cors.js';
 import type { Severity } from '../report.js';
 import { sentences } from '../text/phrases.js';
 import { adviceFor } from './advice.js';
@@ -16,7 +16,7 @@ function endpointTrial(context: Context) {
   const trial = context.browser?.endpoint;
   const probe = context.probes.find((one) => one.interface.id === trial?.interface);
   const isUp = probe && (wasReached(probe, context) || ['denied', 'payment'].includes(probe.turn.first.outcome.kind));
-  return isUp && isTelling(trial?.preflight) ? trial : undefined;
+  return isUp && isServersOwn(trial?.preflight) ? trial : undefined;
 }
 
 /**
@@ -50,7 +50,7 @@ export const browserRules = [
       const { browser, asked } = evidence;
       if (!browser?.card) return undefined;
       const { actual } = browser.card;
-      if (!isTelling(actual)) return { notTested: 'the request with an Origin got no usable answer' };
+      if (!isServersOwn(actual)) return { notTested: 'the request with an Origin got no usable answer' };
       const fault = cardFault(browser);
       const preflight = refusedAlike(evidence);
       return findingIf(fault, () => ({
@@ -85,7 +85,7 @@ export const browserRules = [
       if (!browser) return undefined;
       if (refusedAlike(evidence)) return { notTested: 'the same setting fails cors-card' };
       const isCardReadable = browser.card !== undefined && !cardFault(browser);
-      const cardTrial = isCardReadable && isTelling(browser.card?.preflight) ? browser.card : undefined;
+      const cardTrial = isCardReadable && isServersOwn(browser.card?.preflight) ? browser.card : undefined;
       if (!endpoint && !cardTrial) return { notTested: 'the agent was not reached' };
 
       const hasAnyCors =

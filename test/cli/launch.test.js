@@ -82,16 +82,6 @@ test('an install where no cache can be written works', async () => {
   expect(await scan((await forThisTest(startAgent())).origin)).toEqual(HEALTHY);
 });
 
-test.runIf([20, 22, 24].includes(Number.parseInt(process.versions.node, 10)))(
-  "V8 does not optimise undici's parser",
-  async () => {
-    const { origin } = await forThisTest(startAgent());
-    const { stdout } = await run(process.execPath, ['--trace-wasm-compilation-times', COMMAND, origin]);
-    expect(stdout).toContain('using Liftoff');
-    expect(stdout).not.toContain('using TurboFan');
-  },
-);
-
 test('a long list keeps the young generation small', async () => {
   const { origin } = await forThisTest(startAgent());
   const input = Array.from({ length: 1500 }, (_, n) => `${origin}/?n=${n}`).join('\n');

@@ -1,0 +1,86 @@
+import { isAboutConnection, type Request } from './exchange.js';
+
+/** Enough for a message and its stream. */
+const SHARED_LANES = 2;
+/** For a sweep, when it is kept waiting. */
+const GENTLE_LANES = 3;
+/** Of having nothing to do. A new connection costs about as long. */
+const LONGEST_IDLE_MS = 4;
+/** For a sweep, which would rather wait than open a connection, and for a process that is never idle. */
+const LONGEST_WAIT_MS = 200;
+
+/**
+ * How many requests of one scan run at once. While answers come quickly, side requests take turns on the connections
+ * that are open, which is sooner done than a handshake for each. Once the server keeps us waiting, they go together.
+ */
+export class Lanes {
+  /** Resolves when the server first keeps us waiting, and there is time for other work. */
+  readonly keptWaiting: Promise<void>;
+  #isKeptWaiting = false;
+  #tellKeptWaiting = () => {};
+  #watch: NodeJS.Timeout | undefined;
+  #lastProgress = clocks();
+  readonly #running = new Set<Request>();
+  readonly #queue: { request: Request; go(): void }[] = [];
+
+  constructor(private readonly isGentle: boolean) {
+    this.keptWaiting = new Promise((resolve) => (this.#tellKeptWaiting = resolve));
+  }
+
+  /** Undefined when the request may go at once. Each that enters must `leave`. */
+  enter(request: Request): Promise<void> | undefined {
+    if (request.patience !== 'side') return void this.#running.add(request);
+    if (this.#queue.length === 0) this.#advanceSoon();
+    // One that uses up its connection goes last.
+    const place = this.#queue.findLastIndex((other) => !isAboutConnection(other.request)) + 1;
+    return new Promise((go) => this.#queue.splice(place, 0, { request, go }));
+  }
+
+  leave(request: Request): void {
+    this.#running.delete(request);
+    if (this.#queue.length > 0) this.#advanceSoon();
+  }
+
+  /** A request went out or ended, so the wait starts anew. */
+  noteProgress(): void {
+    if (this.#isKeptWaiting) return;
+    this.#lastProgress = clocks();
+    this.#watch ??= setInterval(() => this.#checkPatience(), this.isGentle ? LONGEST_WAIT_MS : LONGEST_IDLE_MS);
+  }
+
+  close(): void {
+    this.#isKeptWaiting = true;
+    clearInterval(this.#watch);
+  }
+
+  #checkPatience(): void {
+    const { ms, idleMs } = clocks();
+    const isIdle = !this.isGentle && idleMs - this.#lastProgress.idleMs >= LONGEST_IDLE_MS;
+    if (!isIdle && ms - this.#lastProgress.ms < LONGEST_WAIT_MS) return;
+    this.close();
+    this.#advanceSoon();
+    this.#tellKeptWaiting();
+  }
+
+  /** After the messages that this turn leads to. */
+  #advanceSoon(): void {
+    setImmediate(() => {
+      for (let next = this.#queue[0]; next && this.#hasRoom(); next = this.#queue[0]) {
+        this.#queue.shift();
+        this.#running.add(next.request);
+        next.go();
+      }
+    });
+  }
+
+  #hasRoom(): boolean {
+    if (!this.#isKeptWaiting) return this.#running.size < SHARED_LANES;
+    if (!this.isGentle || this.#running.size < GENTLE_LANES) return true;
+    // One side request may always run, so that slow messages hold up none.
+    return ![...this.#running].some(({ patience }) => patience === 'side');
+  }
+}
+
+function clocks() {
+  return { ms: performance.now(), idleMs: performance.nodeTiming.idleTime };
+}
