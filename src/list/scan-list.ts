@@ -50,7 +50,7 @@ export async function* scanList(
   const resolver = new ListResolver();
   let isEmpty = true;
   try {
-    yield* inCompletionOrder<Entry, Report>(readEntries(lines), {
+    yield* inCompletionOrder<Entry, Report>(oneATurn(readEntries(lines)), {
       concurrency,
       // Under a low concurrency too, one origin leaves room for others.
       perGroup: Math.min(PER_ORIGIN, Math.ceil(concurrency / 2)),
@@ -74,6 +74,17 @@ export async function* scanList(
   }
   // An empty list is a failed export more often than the end of every agent.
   if (!isEmpty) yield* goneFrom([settings]);
+}
+
+/**
+ * A busy process has long turns, so it takes on no more scans than it can serve. More would only wait in memory, and
+ * the wait would count as the agents' own time.
+ */
+async function* oneATurn<Item>(items: AsyncGenerator<Item>): AsyncGenerator<Item> {
+  for await (const item of items) {
+    yield item;
+    await new Promise(setImmediate);
+  }
 }
 
 function reportBadLine({ label, problem }: BadLine, settings: ListSettings): Promise<Report> {
