@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { rollup } from 'rollup';
+import { steadySpreads } from './spreads.js';
 
 /** What a scan loads after its start, each while it waits for the network. */
 const LATER_STAGES = {
@@ -44,6 +45,7 @@ export async function writeInStages({ outputFiles, metafile }, entries) {
         resolveId: (id) => sources.has(basename(id)) && basename(id),
         load: (id) => sources.get(id),
       },
+      steadySpreads,
     ],
   });
   const { output } = await bundle.write({
