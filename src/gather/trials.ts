@@ -6,6 +6,7 @@ import { type Headers, redirectTarget, statusOf } from '../net/exchange.js';
 import { dialectFor } from '../protocol/dialects.js';
 import { errorOf, replyOf } from '../protocol/reply.js';
 import type { Call } from '../protocol/types.js';
+import { pathSegment } from '../text/path-segment.js';
 import { areAlike, isTelling, isUnderstood, SIDE_PING } from './call-styles.js';
 import type { Caller } from './caller.js';
 import type { PlannedCall } from './plan.js';
@@ -28,7 +29,7 @@ function habitsAt(caller: Caller, card: Card, address: string | undefined): [Hab
   const all: [Habit, Caller | false | undefined | ''][] = [
     ...habitsInHeaders(caller, card).map((habit): [Habit, Caller] => [habit, caller]),
     ['no-final-slash', barePath && barePath !== url.pathname && withPath(barePath)],
-    ['tenant-in-path', endpoint.tenant && withPath(`${barePath}/${encodeURIComponent(endpoint.tenant)}`)],
+    ['tenant-in-path', endpoint.tenant && withPath(`${barePath}/${pathSegment(endpoint.tenant)}`)],
     ['other-version', other && !versions.includes(other.version) && caller.with({ dialect: other })],
   ];
   return all.flatMap(([habit, one]) => (one ? [[habit, one]] : []));

@@ -1,6 +1,7 @@
 import type { SecureContext } from 'node:tls';
 import { VERSION } from '../generated/version.js';
 import { LIMITS } from '../limits.js';
+import { secretQueryValues } from '../text/secrets.js';
 import { attach } from './attach.js';
 import { botWall } from './bot-wall.js';
 import { Connections } from './connections.js';
@@ -150,7 +151,7 @@ export class Client {
         isGrpc: Boolean(request.grpcMethod),
         isMessage: Boolean(request.message),
       },
-      credentials: this.policy.queryKeys.some((key) => request.url.includes(key)) ? 'sent' : 'none',
+      credentials: this.#hasQueryKey(request.url) ? 'sent' : 'none',
       shownCredentials: [],
       startMs: startedAt - this.#startedAt,
       ms: 0,
@@ -244,6 +245,11 @@ export class Client {
     this.lanes.close();
     this.connections.close();
     this.#pace.release();
+  }
+
+  /** The keys are decoded, and a URL may spell one in any way. */
+  #hasQueryKey(url: string): boolean {
+    return this.policy.queryKeys.some((key) => [url, ...secretQueryValues(url)].some((text) => text.includes(key)));
   }
 
   async #lookUp(host: string): Promise<string[]> {

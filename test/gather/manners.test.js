@@ -216,3 +216,18 @@ test.each([
   await scan(agent.origin);
   expect(count(agent, 'cancel')).toBe(1);
 });
+
+test.each(['Zk3vQ8nLw2Xr7TbY5cHd9JmP', 'Zk3vQ8nLw2Xr7TbY5cHd9JmP%3D%3D', 'Zk3vQ8nLw2%2BXr7TbY5%2fcHd9JmP'])(
+  'the typed key %s signs in, so the answer and the card stay private',
+  async (key) => {
+    const agent = await start({ card: (card) => void (card.supportedInterfaces[0].url += `?code=${key}`) });
+    const { verdict, snapshot, ...report } = await scan(`${agent.origin}/?code=${key}`);
+    expect([verdict, snapshot.isSealed]).toEqual(['callable', true]);
+    expect(JSON.stringify(report)).not.toContain('Oslo');
+  },
+);
+
+test('a tenant that cannot be encoded is called all the same', async () => {
+  const agent = await start({ card: (card) => void (card.supportedInterfaces[0].tenant = 'a\ud800') });
+  expect((await scan(agent.origin)).verdict).toBe('callable');
+});

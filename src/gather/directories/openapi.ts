@@ -1,6 +1,6 @@
 import { asList, asObject, asText, asTexts, type JsonObject } from '../../json/values.js';
 import { CARD_PATH } from '../../platforms/platform.js';
-import { pathSegment } from './listing.js';
+import { pathSegment } from '../../text/path-segment.js';
 
 const CARD = /\/(?:agent[-_]?card(?:\.json)?|agent\.json)$/i;
 const A2A_SEGMENT = /\/a2a(?:\/|$)/i;
