@@ -5,7 +5,7 @@ import { ROOT } from './support/index.js';
 
 /** A part may import, re-export or take types from those before it. */
 const LAYERS =
-  `limits grouped remembered usage-error report options text json generated net input card protocol signature platforms evidence
+  `limits grouped latch remembered usage-error report options text json generated net input card protocol signature platforms evidence
   clients causes predictions rules grade changes assemble gather formats scan project list fix index serve cli`.split(
     /\s+/,
   );

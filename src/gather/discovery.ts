@@ -1,6 +1,8 @@
 import { readCard } from '../card/card.js';
 import type { Found, Lookup } from '../evidence.js';
+import { CURRENT_PLACE, LEGACY_PLACE } from '../input/places.js';
 import { asText } from '../json/values.js';
+import { latch } from '../latch.js';
 import { LIMITS } from '../limits.js';
 import type { CardFetcher } from './lookup.js';
 
@@ -47,13 +49,12 @@ export async function searchForCard(fetcher: CardFetcher, target: URL): Promise<
   const tried: Lookup[] = [];
   const places = candidates(fetcher, target);
   // A place may leave a GET hanging. Once any has a card, those before it get only a few seconds more.
-  let losePatience = () => {};
-  const patienceEnds = new Promise<undefined>((resolve) => (losePatience = () => resolve(undefined)));
+  const patienceEnds = latch();
   // A fault of ours reaches the loop below through the same promise.
   const ask = ({ look }: Candidate) =>
     look().then(
       async ({ found }) => {
-        if (found.kind === 'card') await client.sleep(LIMITS.sideRequestMs).then(losePatience);
+        if (found.kind === 'card') await client.sleep(LIMITS.sideRequestMs).then(patienceEnds.open);
       },
       () => {},
     );
@@ -65,7 +66,7 @@ export async function searchForCard(fetcher: CardFetcher, target: URL): Promise<
     if (place.isFallback && failure && !['http', 'timeout', 'redirect', 'too-large'].includes(failure.layer)) continue;
     const prompt = await client.within(place.look(), LIMITS.sideRequestMs);
     if (!prompt) for (const other of places) void ask(other);
-    const lookup = prompt ?? (await Promise.race([place.look(), patienceEnds]));
+    const lookup = prompt ?? (await Promise.race([place.look(), patienceEnds.opened.then(() => undefined)]));
     if (!lookup) continue;
     tried.push(lookup);
     // A broken card at the current path is what clients get, whatever stands at the next place.
@@ -91,8 +92,8 @@ function candidates(fetcher: CardFetcher, target: URL): Candidate[] {
     return (patience?: 'side') => (lookup ??= fetcher.look(place, url, patience));
   };
   const pair = (base: string, query: string, isLegacyFirst = false): Candidate[] => {
-    const current = at('current', `${base}/.well-known/agent-card.json${query}`);
-    const legacy = at('legacy', `${base}/.well-known/agent.json${query}`);
+    const current = at('current', `${base}/${CURRENT_PLACE}${query}`);
+    const legacy = at('legacy', `${base}/${LEGACY_PLACE}${query}`);
     const [first, second] = isLegacyFirst ? [legacy, current] : [current, legacy];
     return [
       { look: first, twin: () => second('side') },

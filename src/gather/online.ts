@@ -49,7 +49,7 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
   signal?.addEventListener('abort', interrupt);
   const fetcher = new CardFetcher(client, job.login);
   let search: Search | undefined;
-  void client.lanes.keptWaiting.then(() => {
+  void client.lanes.keptWaiting.opened.then(() => {
     if (!search) connectAhead(client, job);
     onWaiting?.();
   });

@@ -1,3 +1,4 @@
+import { latch } from '../latch.js';
 import { isAboutConnection, type Request } from './exchange.js';
 
 /** Enough for a message and its stream. */
@@ -14,18 +15,15 @@ const LONGEST_WAIT_MS = 200;
  * that are open, which is sooner done than a handshake for each. Once the server keeps us waiting, they go together.
  */
 export class Lanes {
-  /** Resolves when the server first keeps us waiting, and there is time for other work. */
-  readonly keptWaiting: Promise<void>;
+  /** Opens when the server first keeps us waiting, and there is time for other work. */
+  readonly keptWaiting = latch();
   #isKeptWaiting = false;
-  #tellKeptWaiting = () => {};
   #watch: NodeJS.Timeout | undefined;
   #lastProgress = clocks();
   readonly #running = new Set<Request>();
   readonly #queue: { request: Request; go(): void }[] = [];
 
-  constructor(private readonly isGentle: boolean) {
-    this.keptWaiting = new Promise((resolve) => (this.#tellKeptWaiting = resolve));
-  }
+  constructor(private readonly isGentle: boolean) {}
 
   /** Undefined when the request may go at once. Each that enters must `leave`. */
   enter(request: Request): Promise<void> | undefined {
@@ -59,7 +57,7 @@ export class Lanes {
     if (!isIdle && ms - this.#lastProgress.ms < LONGEST_WAIT_MS) return;
     this.close();
     this.#advanceSoon();
-    this.#tellKeptWaiting();
+    this.keptWaiting.open();
   }
 
   /** After the messages that this turn leads to. */

@@ -1,6 +1,7 @@
 import { Chalk, type ChalkInstance } from 'chalk';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
+import { breakLogCommands } from '../escape.js';
 import type { View } from '../format.js';
 
 const widthOf = (text: string) => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
@@ -58,5 +59,5 @@ export function fit(text: string, width: number): string {
 
 /** In a CI log, a line that starts with `::` or holds `##[` is a command to the runner. */
 function defuse(line: string): string {
-  return line.replace(/^(\s*:):/, '$1 :').replaceAll('##[', '## [');
+  return breakLogCommands(line.replace(/^(\s*:):/, '$1 :'));
 }

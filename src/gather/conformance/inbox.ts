@@ -2,13 +2,13 @@ import type { WireVersion } from '../../card/traits.js';
 import type { Notification } from '../../evidence.js';
 import type { Validator } from '../../json/faults.js';
 import { jsonOrNothing } from '../../json/parse.js';
+import { latch } from '../../latch.js';
 import { LIMITS } from '../../limits.js';
 import type { Delivery } from '../../net/webhook.js';
 import { JSON_RPC_1, JSON_RPC_03 } from '../../protocol/json-rpc.js';
 import { readReply } from '../../protocol/read-reply.js';
 import { isRunning } from '../../protocol/reply.js';
 import type { Dialect, PushConfig } from '../../protocol/types.js';
-import { latch } from './latch.js';
 
 /** Of all that reaches the webhook, what is meant for one registration: it has one of its secrets, or names its task. */
 export class Inbox {

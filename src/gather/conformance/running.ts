@@ -1,9 +1,9 @@
 import { TRAITS } from '../../card/traits.js';
 import type { ConformanceCheck } from '../../evidence.js';
+import { latch } from '../../latch.js';
 import { LIMITS } from '../../limits.js';
 import { isOpen, isRefusal, isRunning, replyOf } from '../../protocol/reply.js';
 import type { Reply } from '../../protocol/types.js';
-import { latch } from './latch.js';
 import { type Said, SIDE_CALL, type Trial } from './trial.js';
 
 const MOST_EVENTS = 50;
