@@ -19,6 +19,9 @@ const CACHE_FOLDER = join(CACHE_ROOT, [process.version, process.arch, binary?.si
 /** Twice what it needs, so that the data after it stays aligned. */
 const CHECKSUM_BYTES = 8;
 
+/** In a longer run V8 drops the code that only the start needed, and a cache of the rest would slow every scan. */
+const LONGEST_WORK_SECONDS = 2;
+
 const modules = new Map<string, { exports: unknown }>();
 const scripts = new Map<string, Script>();
 let hasNewChunk = false;
@@ -63,7 +66,7 @@ function unsealed(entry: Buffer): Buffer | undefined {
  * the others too, so all are written again: else a first `--help` would leave every later scan to compile its own code.
  */
 function saveCache(): void {
-  if (!hasNewChunk) return;
+  if (!hasNewChunk || process.cpuUsage().user > LONGEST_WORK_SECONDS * 1e6) return;
   if (!existsSync(CACHE_FOLDER)) {
     // Only the latest binary's is kept.
     rmSync(CACHE_ROOT, { recursive: true, force: true });

@@ -50,7 +50,7 @@ export async function probeInterface(
     alongside(isLeading && card.hasExtendedCard, () => checkExtendedCard(first)),
     alongside(isLeading, () => callAnonymously(card, first, isPing)),
     alongside(!isPing && hasTrials(plan), () =>
-      tryHabits(first, card, plan, { unusual, sent: greeted.then(({ turn }) => turn) }),
+      tryHabits(context, first, plan, { unusual, sent: greeted.then(({ turn }) => turn) }),
     ),
   ]);
   const { turn } = calls;

@@ -10,6 +10,7 @@ import { pathSegment } from '../text/path-segment.js';
 import { areAlike, isTelling, isUnderstood, SIDE_PING } from './call-styles.js';
 import type { Caller } from './caller.js';
 import type { PlannedCall } from './plan.js';
+import type { ProbeContext } from './probe.js';
 
 const HEADERS: Partial<Record<Habit, Headers>> = {
   h2c: { connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c', 'http2-settings': 'AAMAAABk' },
@@ -17,7 +18,7 @@ const HEADERS: Partial<Record<Habit, Headers>> = {
 };
 
 /** The habits that make a difference at this endpoint, each with the caller that has it. */
-function habitsAt(caller: Caller, card: Card, address: string | undefined): [Habit, Caller][] {
+function habitsAt(caller: Caller, { card, job }: ProbeContext, address: string | undefined): [Habit, Caller][] {
   const { endpoint, dialect } = caller;
   const url = new URL(endpoint.url);
   const withPath = (path: string) => caller.with({ url: Object.assign(new URL(url), { pathname: path }).href });
@@ -25,7 +26,9 @@ function habitsAt(caller: Caller, card: Card, address: string | undefined): [Hab
   const versions = card.interfaces.flatMap((one) =>
     one.address === address && one.binding === 'JSONRPC' && one.version ? [TRAITS[one.version].wire] : [],
   );
-  const other = dialectFor('JSONRPC', dialect.version === '1.0' ? '0.3' : '1.0');
+  // It can only turn a client's `fails` into `unknown`, which is not worth a request to each agent of a list.
+  const isListed = job.target.kind === 'remote' && job.target.listed;
+  const other = !isListed && dialectFor('JSONRPC', dialect.version === '1.0' ? '0.3' : '1.0');
   const all: [Habit, Caller | false | undefined | ''][] = [
     ...habitsInHeaders(caller, card).map((habit): [Habit, Caller] => [habit, caller]),
     ['no-final-slash', barePath && barePath !== url.pathname && withPath(barePath)],
@@ -62,12 +65,12 @@ function ask(caller: Caller, habit?: Habit): Promise<Call> {
  * is tried again once the message is answered, alone and beside a plain lookup.
  */
 export async function tryHabits(
+  context: ProbeContext,
   caller: Caller,
-  card: Card,
   { interface: entry }: PlannedCall,
   { unusual, sent }: { unusual: Promise<Call | undefined>; sent: Promise<Turn> },
 ): Promise<Trials> {
-  const habits = habitsAt(caller, card, entry.address);
+  const habits = habitsAt(caller, context, entry.address);
   const firsts = await Promise.all(habits.map(([habit, one]) => (habit in HEADERS ? unusual : ask(one))));
   const isAnswered = replyOf((await sent).first) !== undefined;
 

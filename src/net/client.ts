@@ -141,12 +141,13 @@ export class Client {
 
   async #sendOnce(request: Request): Promise<Fetched> {
     const startedAt = performance.now();
+    const url = URL.parse(request.url);
     const exchange: Exchange = {
       request: {
         purpose: request.purpose,
         method: request.method,
         url: request.url,
-        headers: { ...this.#sessions.headersFor(request), ...request.headers },
+        headers: { ...this.#sessions.headersFor(request.method, url), ...request.headers },
         body: request.body,
         isGrpc: Boolean(request.grpcMethod),
         isMessage: Boolean(request.message),
@@ -167,7 +168,7 @@ export class Client {
     });
     this.#running.add(transfer);
     if (timeoutMs === 0) transfer.fail(new NetworkError('timeout', 'timed out: the deadline had passed'));
-    else this.#start(request, exchange, transfer).catch((error: unknown) => transfer.fail(error));
+    else this.#start(request, url, exchange, transfer).catch((error: unknown) => transfer.fail(error));
     const { body, response, failure, longestSilenceMs } = await transfer.result.finally(() =>
       this.#running.delete(transfer),
     );
@@ -263,8 +264,7 @@ export class Client {
     return Math.ceil(patience === 'side' ? Math.min(LIMITS.sideRequestMs, this.remainingMs) : this.remainingMs);
   }
 
-  async #start(request: Request, exchange: Exchange, transfer: Transfer): Promise<void> {
-    const url = URL.parse(request.url);
+  async #start(request: Request, url: URL | null, exchange: Exchange, transfer: Transfer): Promise<void> {
     if (!url || !/^https?:$/.test(url.protocol)) throw new NetworkError('guard', 'it is not an http or https URL');
     const headers: Headers = {
       'user-agent': `a2a-scan/${VERSION}`,

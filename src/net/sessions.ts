@@ -7,8 +7,8 @@ const HEADER = 'x-amzn-bedrock-agentcore-runtime-session-id';
 export class Sessions {
   readonly #byOrigin = new Map<string, string>();
 
-  headersFor({ url, method }: Request): Headers {
-    const { origin = '', pathname = '' } = URL.parse(url) ?? {};
+  headersFor(method: Request['method'], url: URL | null): Headers {
+    const { origin = '', pathname = '' } = url ?? {};
     if (!this.#byOrigin.has(origin) && AGENTCORE_PATH.test(pathname)) this.#byOrigin.set(origin, crypto.randomUUID());
     const id = this.#byOrigin.get(origin);
     return id && method !== 'OPTIONS' ? { [HEADER]: id } : {};

@@ -15,18 +15,35 @@ export interface Clues {
 }
 
 export function showsAny(fingerprints: Fingerprint[] = [], responses: Clues[]): boolean {
-  return fingerprints.some((fingerprint) => responses.some((clues) => shows(fingerprint, clues)));
+  const texts = textsIn(responses);
+  return fingerprints.some((fingerprint) => shows(fingerprint, responses, texts));
 }
 
-const urlIn = remembered(({ url }: Clues) => URL.parse(url));
+/** The responses of one agent have much in common, and each text is searched once. */
+const textsIn = remembered((responses: Clues[]) => {
+  const distinct = (texts: (string | undefined)[]) => [...new Set(texts)].filter((text) => text !== undefined);
+  const urls = distinct(responses.map(({ url }) => url)).map((url) => URL.parse(url));
+  return {
+    hosts: distinct(urls.map((url) => url?.hostname ?? '')),
+    paths: distinct(urls.map((url) => url?.pathname ?? '')),
+    pages: distinct(responses.map(({ text, isReply }) => (isReply ? undefined : text))),
+    bodies: distinct(responses.map(({ text }) => text)),
+    cards: distinct(responses.map(({ card }) => card)),
+  };
+});
 
-function shows(fingerprint: Fingerprint, clues: Clues): boolean {
-  if ('all' in fingerprint) return fingerprint.all.every((mark) => shows(mark, clues));
-  if ('host' in fingerprint) return fingerprint.host.test(urlIn(clues)?.hostname ?? '');
-  if ('path' in fingerprint) return fingerprint.path.test(urlIn(clues)?.pathname ?? '');
-  if ('text' in fingerprint) return !clues.isReply && fingerprint.text.test(clues.text);
-  if ('reply' in fingerprint) return fingerprint.reply.test(clues.text);
-  if ('card' in fingerprint) return clues.card !== undefined && fingerprint.card.test(clues.card);
-  const value = clues.headers[fingerprint.header];
-  return value !== undefined && (fingerprint.value?.test(value) ?? true);
+function shows(fingerprint: Fingerprint, responses: Clues[], texts: ReturnType<typeof textsIn>): boolean {
+  if ('header' in fingerprint) {
+    const { header, value } = fingerprint;
+    return responses.some(({ headers }) => headers[header] !== undefined && (value?.test(headers[header]) ?? true));
+  }
+  if ('card' in fingerprint) return texts.cards.some((card) => fingerprint.card.test(card));
+  if ('host' in fingerprint) return texts.hosts.some((host) => fingerprint.host.test(host));
+  if ('path' in fingerprint) return texts.paths.some((path) => fingerprint.path.test(path));
+  if ('text' in fingerprint) return texts.pages.some((page) => fingerprint.text.test(page));
+  if ('reply' in fingerprint) return texts.bodies.some((body) => fingerprint.reply.test(body));
+  // The marks must stand in one response, which is seldom worth asking.
+  const { all } = fingerprint;
+  if (!all.every((mark) => shows(mark, responses, texts))) return false;
+  return responses.length === 1 || responses.some((clues) => showsAny([fingerprint], [clues]));
 }

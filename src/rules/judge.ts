@@ -40,13 +40,17 @@ export function judge(evidence: Evidence, policy: Policy): Judgement {
     stack: findStack(evidence),
   };
   const judgement: Judgement = { context, verdict: verdictOf(causes.agent), raised: [], passed: [], notTested: [] };
-  const run = (rules: CategorisedRule[], given: Context) =>
-    rules.flatMap((rule) => {
+  function run(rules: CategorisedRule[], given: Context): Raised[] {
+    const raised: Raised[] = [];
+    for (const rule of rules) {
       const result = rule.check(given);
-      if (Array.isArray(result)) judgement.passed.push(rule);
-      else if (result) judgement.notTested.push({ rule, reason: result.notTested });
-      return Array.isArray(result) ? result.map((finding) => raise(rule, finding, given)) : [];
-    });
+      if (Array.isArray(result)) {
+        judgement.passed.push(rule);
+        for (const finding of result) raised.push(raise(rule, finding, given));
+      } else if (result) judgement.notTested.push({ rule, reason: result.notTested });
+    }
+    return raised;
+  }
 
   const own = run(
     RULES.filter((rule) => rule !== LAST_RULE),

@@ -64,19 +64,19 @@ export function callRule<const Id extends string>({
     ...info,
     check(_card, context) {
       const { level, probes } = context;
-      const cases = casesOf(context).filter((subject) => !appliesTo || appliesTo(subject));
-      const worded = causes.length > 0 ? wording(context, words) : [];
-      const others = cases.flatMap((subject) =>
-        (check && !(subject.cause && subject.cause in words) && !(needsMessage && level === 'ping')
-          ? [check(subject) || []].flat()
-          : []
-        ).map((finding) => about(subject.probe, finding)),
-      );
-      if (worded.length + others.length > 0) return [...worded, ...others];
+      const cases = appliesTo ? casesOf(context).filter(appliesTo) : casesOf(context);
+      const findings = causes.length > 0 ? wording(context, words) : [];
+      const lacksMessage = needsMessage && level === 'ping';
+      for (const subject of cases) {
+        const isWorded = subject.cause && subject.cause in words;
+        const found = !isWorded && !lacksMessage && check?.(subject);
+        if (found) for (const finding of [found].flat()) findings.push(about(subject.probe, finding));
+      }
+      if (findings.length > 0) return findings;
       if (appliesTo && cases.length === 0) return undefined;
       if (probes.length === 0)
         return { notTested: level === 'none' ? 'the agent was not called' : 'no interface could be called' };
-      if (needsMessage && level === 'ping') return { notTested: 'no message was sent' };
+      if (lacksMessage) return { notTested: 'no message was sent' };
       return cases.some(({ probe }) => wasReached(probe, context))
         ? []
         : { notTested: 'the call did not get that far' };
