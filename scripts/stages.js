@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { rollup } from 'rollup';
-import { steadySpreads } from './spreads.js';
+import { respell } from './respell.js';
 
 /** What a scan loads after its start, each while it waits for the network. */
 const LATER_STAGES = {
@@ -45,7 +45,7 @@ export async function writeInStages({ outputFiles, metafile }, entries) {
         resolveId: (id) => sources.has(basename(id)) && basename(id),
         load: (id) => sources.get(id),
       },
-      steadySpreads,
+      respell,
     ],
   });
   const { output } = await bundle.write({

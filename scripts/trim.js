@@ -5,6 +5,8 @@
 const STAND_INS = [
   // Only for subcommands that are separate programs.
   { importer: /commander.lib.command\.js$/, path: 'node:child_process', code: '' },
+  // We decide on colour ourselves, and this loads node:os and node:tty to do it again.
+  { importer: /chalk.source.index\.js$/, path: '#supports-color', code: 'export default {};' },
 ];
 
 export const trimDependencies = {

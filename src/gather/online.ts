@@ -39,7 +39,15 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
   const { signal, lookup, onStep, onWaiting, onAbandoned } = surroundings;
   const { evidence } = gathered;
   const policy = networkPolicy(job);
-  const client = new Client({ ...policy, lookup });
+  let search: Search | undefined;
+  let ahead = connectionsAhead(job);
+  // The handshakes fill the wait for the card, and the caller's own work can have the next.
+  const onKeptWaiting = () => {
+    if (ahead && !search) client.connections.openAhead(ahead.url, ahead.count);
+    else onWaiting?.();
+    ahead = undefined;
+  };
+  const client = new Client({ ...policy, lookup, onKeptWaiting });
   gathered.secrets.push(...proxySecrets(policy.proxies));
   let interrupted: Exchange[] = [];
   const interrupt = () => {
@@ -48,11 +56,6 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
   };
   signal?.addEventListener('abort', interrupt);
   const fetcher = new CardFetcher(client, job.login);
-  let search: Search | undefined;
-  void client.lanes.keptWaiting.opened.then(() => {
-    if (!search) connectAhead(client, job);
-    onWaiting?.();
-  });
   try {
     if (job.target.kind === 'remote') {
       onStep?.('Looking for the card');
@@ -79,10 +82,14 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
   return gathered;
 }
 
-/** While the card is on its way. A sweep opens no connection that it may not need. */
-function connectAhead({ connections }: Client, { target, level, endpoint, login }: Job): void {
-  if (target.kind !== 'remote' || target.listed || login?.certificate) return;
-  connections.openAhead(target.url, level === 'none' || endpoint ? CONNECTIONS_AHEAD.card : CONNECTIONS_AHEAD.agent);
+/**
+ * Only on HTTPS, where a connection is dear and an idle one is seldom the agent's own to hold. A sweep opens none that
+ * it may not need.
+ */
+function connectionsAhead({ target, level, endpoint, login }: Job): { url: URL; count: number } | undefined {
+  if (target.kind !== 'remote' || target.url.protocol !== 'https:' || target.listed || login?.certificate)
+    return undefined;
+  return { url: target.url, count: CONNECTIONS_AHEAD[level === 'none' || endpoint ? 'card' : 'agent'] };
 }
 
 function networkPolicy(job: Job): NetworkPolicy {

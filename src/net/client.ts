@@ -40,6 +40,8 @@ export interface NetworkPolicy extends Omit<GuardPolicy, 'lookup'> {
   /** For sweeps of other people's servers: side requests share a few connections. */
   isGentle: boolean;
   proxies: ProxyVariables;
+  /** Told each time that the server keeps the scan waiting, and there is time for other work. */
+  onKeptWaiting?: (() => void) | undefined;
 }
 
 /** The pause before each further try. Together the first three outlast a limit of one request a second. */
@@ -54,12 +56,12 @@ export class Client {
   readonly leftRunning = new Set<string>();
   readonly guard: AddressGuard;
   readonly connections: Connections;
-  readonly lanes: Lanes;
   readonly #startedAt = performance.now();
   readonly #running = new Set<Transfer>();
   readonly #sleepers = new Set<() => void>();
   /** Places that failed for good, and are not asked twice again. */
   readonly #down = new Set<string>();
+  readonly #lanes: Lanes;
   readonly #pace: Pace;
   readonly #sessions = new Sessions();
   #onSent: (() => void) | undefined;
@@ -69,7 +71,7 @@ export class Client {
   constructor(private readonly policy: NetworkPolicy) {
     this.guard = new AddressGuard({ ...policy, lookup: (host) => this.#lookUp(host) });
     this.connections = new Connections(this.guard, policy.proxies);
-    this.lanes = new Lanes(policy.isGentle);
+    this.#lanes = new Lanes(policy.isGentle, policy.onKeptWaiting);
     this.#deadline = this.#startedAt + policy.timeoutMs;
     this.#pace = Pace.join(policy.origin);
   }
@@ -123,7 +125,7 @@ export class Client {
   }
 
   async #sendInTurn(request: Request, retries: number): Promise<Fetched> {
-    const lane = this.lanes.enter(request);
+    const lane = this.#lanes.enter(request);
     if (lane) await lane;
     const importance = request.message === 'again' ? 2 : Number(request.patience !== 'side');
     const isPaced = !request.isUrgent && request.patience !== 'last';
@@ -135,7 +137,7 @@ export class Client {
       return await this.#sendOnce(request);
     } finally {
       ticket?.leave();
-      this.lanes.leave(request);
+      this.#lanes.leave(request);
     }
   }
 
@@ -163,7 +165,7 @@ export class Client {
     const timeoutMs = this.#timeFor(request.patience);
     const onSent = this.#onSent;
     const transfer = new Transfer(request, timeoutMs, () => {
-      this.lanes.noteProgress();
+      if (!this.#closed) this.#lanes.noteProgress();
       onSent?.();
     });
     this.#running.add(transfer);
@@ -243,7 +245,7 @@ export class Client {
   close(): void {
     this.#closed = true;
     this.expire();
-    this.lanes.close();
+    this.#lanes.stopWatching();
     this.connections.close();
     this.#pace.release();
   }

@@ -68,12 +68,9 @@ export class Connections {
     return { pool: forwarder.pool, path: url.origin + path, headers: proxyHeaders(proxy, url.host), forwarder };
   }
 
-  /**
-   * Does the handshakes of anonymous requests that are about to follow. Only on HTTPS, where they are dear, and where
-   * an idle connection is seldom the agent's own to hold.
-   */
+  /** Does the handshakes of anonymous requests that are about to follow. */
   openAhead(url: URL, count: number): void {
-    if (url.protocol !== 'https:' || descriptors.areScarce) return;
+    if (descriptors.areScarce) return;
     for (let opened = 0; opened < count; opened++) this.#poolFor(url, undefined).openAhead();
   }
 

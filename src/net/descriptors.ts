@@ -5,6 +5,8 @@ const RESERVE = 8;
 /** The most connections that an ordinary scan has open at once. */
 const SOCKETS_OF_A_SCAN = 12;
 const RECOUNT_MS = 1000;
+/** Above this limit, those in use are not worth counting. */
+const PLENTY = 10_000;
 
 /** Lets in as many at once as there are places, in order of arrival, and always one. */
 class Turnstile {
@@ -96,8 +98,8 @@ export function isOutOfDescriptors(error: unknown): boolean {
 /** Only Linux tells this cheaply. Elsewhere the limit is learnt by meeting it. */
 function unusedDescriptors(): number {
   try {
-    const limit = /^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'latin1'))?.[1];
-    return Number(limit ?? Infinity) - readdirSync('/proc/self/fd').length;
+    const limit = Number(/^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1] ?? Infinity);
+    return limit > PLENTY ? limit : limit - readdirSync('/proc/self/fd').length;
   } catch (error) {
     return isOutOfDescriptors(error) ? 0 : Infinity;
   }

@@ -1,4 +1,3 @@
-import { latch } from '../latch.js';
 import { isAboutConnection, type Request } from './exchange.js';
 
 /** Enough for a message and its stream. */
@@ -15,15 +14,16 @@ const LONGEST_WAIT_MS = 200;
  * that are open, which is sooner done than a handshake for each. Once the server keeps us waiting, they go together.
  */
 export class Lanes {
-  /** Opens when the server first keeps us waiting, and there is time for other work. */
-  readonly keptWaiting = latch();
   #isKeptWaiting = false;
   #watch: NodeJS.Timeout | undefined;
   #lastProgress = clocks();
   readonly #running = new Set<Request>();
   readonly #queue: { request: Request; go(): void }[] = [];
 
-  constructor(private readonly isGentle: boolean) {}
+  constructor(
+    private readonly isGentle: boolean,
+    private readonly onKeptWaiting: (() => void) | undefined,
+  ) {}
 
   /** Undefined when the request may go at once. Each that enters must `leave`. */
   enter(request: Request): Promise<void> | undefined {
@@ -41,23 +41,23 @@ export class Lanes {
 
   /** A request went out or ended, so the wait starts anew. */
   noteProgress(): void {
-    if (this.#isKeptWaiting) return;
     this.#lastProgress = clocks();
     this.#watch ??= setInterval(() => this.#checkPatience(), this.isGentle ? LONGEST_WAIT_MS : LONGEST_IDLE_MS);
   }
 
-  close(): void {
-    this.#isKeptWaiting = true;
+  stopWatching(): void {
     clearInterval(this.#watch);
+    this.#watch = undefined;
   }
 
   #checkPatience(): void {
     const { ms, idleMs } = clocks();
     const isIdle = !this.isGentle && idleMs - this.#lastProgress.idleMs >= LONGEST_IDLE_MS;
     if (!isIdle && ms - this.#lastProgress.ms < LONGEST_WAIT_MS) return;
-    this.close();
+    this.stopWatching();
+    this.#isKeptWaiting = true;
     this.#advanceSoon();
-    this.keptWaiting.open();
+    this.onKeptWaiting?.();
   }
 
   /** After the messages that this turn leads to. */

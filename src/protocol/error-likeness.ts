@@ -86,12 +86,20 @@ function isOwnAdmission(before: string, rest: string): boolean {
   );
 }
 
+let latest: { text: string; likeness: ErrorLikeness | undefined } | undefined;
+
 export function errorLikeness(answer: string): ErrorLikeness | undefined {
   const text = answer
     .slice(0, 8000)
     .trim()
     .replace(/^```\w*\s|```$/g, '')
     .trim();
+  // A stream often says what the send did, and V8 compiles a pattern anew for its second use.
+  if (latest?.text !== text) latest = { text, likeness: likenessOfText(text) };
+  return latest.likeness;
+}
+
+function likenessOfText(text: string): ErrorLikeness | undefined {
   const json = text.startsWith('{') ? jsonOrNothing(text) : undefined;
   if (isObject(json)) return likenessOfObject(json);
 
