@@ -1,3 +1,4 @@
+import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startAgent } from '../../fixtures/agents/server.js';
 import { html } from '../../src/formats/html/index.js';
@@ -54,7 +55,9 @@ test('a card that took credentials is left out', async () => {
 });
 
 test('several targets get an overview that links to each report', async () => {
-  const paths = ['a.json', 'b.json'].map((name) => scratchFile(name, faultyCard())).sort();
+  const first = scratchFile('a.json', faultyCard());
+  const paths = [first, first.replace(/a\.json$/, 'b.json')];
+  copyFileSync(...paths);
   const { linked } = await page(paths);
   const reports = linked.filter(({ name }) => name === 'article');
   paths.forEach((path, index) => expect(reports[index].text).toContain(`${path} is unverified`));
