@@ -3,8 +3,9 @@ import { schemesByPreference } from '../card/security.js';
 import type { CorsTrial } from '../evidence.js';
 import { LIMITS } from '../limits.js';
 import type { Client } from '../net/client.js';
-import { type Exchange, isServersOwn } from '../net/exchange.js';
+import type { Exchange } from '../net/exchange.js';
 import type { Call } from '../protocol/types.js';
+import { isUnderstood } from './call-styles.js';
 import type { Caller } from './caller.js';
 import { placeToken } from './sign-in.js';
 
@@ -13,7 +14,7 @@ export const UNRELATED_ORIGIN = 'https://a2a-scan.example';
 
 /**
  * The preflight of a real send, and a ping to see whether the page could read an answer. `unusual` is one that had the
- * page's `Origin` among other things, and will do when it allows what the preflight does.
+ * page's `Origin` among other things, and will do when it reached the agent and allows what the preflight does.
  */
 export async function callAsPage(
   caller: Caller,
@@ -31,7 +32,7 @@ export async function callAsPage(
   const preflighting = sendPreflight(caller.client, url, origin, method, names);
   async function actual(): Promise<Call> {
     const call = await unusual;
-    return call && agreesWith(await preflighting, call.exchange) ? call : ping();
+    return call && isUnderstood(call) && agreesWith(await preflighting, call.exchange) ? call : ping();
   }
   const [preflight, { exchange }] = await Promise.all([preflighting, actual()]);
   return { preflight, actual: exchange };
@@ -39,7 +40,7 @@ export async function callAsPage(
 
 function agreesWith(preflight: Exchange, actual: Exchange): boolean {
   const [before, after] = [preflight, actual].map(({ response }) => response?.headers['access-control-allow-origin']);
-  return isServersOwn(actual) && before === after;
+  return before === after;
 }
 
 export async function sendPreflight(

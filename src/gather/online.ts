@@ -43,8 +43,8 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
   let ahead = connectionsAhead(job);
   // The handshakes fill the wait for the card, and the caller's own work can have the next.
   const onKeptWaiting = () => {
-    if (ahead && !search) client.connections.openAhead(ahead.url, ahead.count);
-    else onWaiting?.();
+    const isFilled = ahead && !search && client.connections.openAhead(ahead.url, ahead.count);
+    if (!isFilled) onWaiting?.();
     ahead = undefined;
   };
   const client = new Client({ ...policy, lookup, onKeptWaiting });
@@ -82,13 +82,9 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
   return gathered;
 }
 
-/**
- * Only on HTTPS, where a connection is dear and an idle one is seldom the agent's own to hold. A sweep opens none that
- * it may not need.
- */
+/** A sweep opens none that it may not need. */
 function connectionsAhead({ target, level, endpoint, login }: Job): { url: URL; count: number } | undefined {
-  if (target.kind !== 'remote' || target.url.protocol !== 'https:' || target.listed || login?.certificate)
-    return undefined;
+  if (target.kind !== 'remote' || target.listed || login?.certificate) return undefined;
   return { url: target.url, count: CONNECTIONS_AHEAD[level === 'none' || endpoint ? 'card' : 'agent'] };
 }
 

@@ -49,6 +49,8 @@ export class Connections {
   readonly #answeringAddress = new Map<string, string>();
   /** By origin, so that only the first connection pays for a whole handshake. */
   readonly #sessions = new Map<string, Buffer>();
+  /** The origins whose TLS names a protocol (ALPN), as web servers and CDNs do and Python's own servers do not. */
+  readonly #webServers = new Set<string>();
   readonly #ending = new AbortController();
   #forwarder: Forwarder | undefined;
 
@@ -68,10 +70,14 @@ export class Connections {
     return { pool: forwarder.pool, path: url.origin + path, headers: proxyHeaders(proxy, url.host), forwarder };
   }
 
-  /** Does the handshakes of anonymous requests that are about to follow. */
-  openAhead(url: URL, count: number): void {
-    if (descriptors.areScarce) return;
+  /**
+   * Does the handshakes of anonymous requests that are about to follow, and says whether it did. Only a web server has
+   * idle connections to spare: uvicorn counts them against its limit, and would turn our message away.
+   */
+  openAhead(url: URL, count: number): boolean {
+    if (descriptors.areScarce || !this.#webServers.has(url.origin)) return false;
     for (let opened = 0; opened < count; opened++) this.#poolFor(url, undefined).openAhead();
+    return true;
   }
 
   async open(url: URL, choice: TlsChoice): Promise<Socket> {
@@ -156,6 +162,7 @@ export class Connections {
     });
     secure.on('session', (session) => secure.authorized && this.#sessions.set(peer, session));
     await withinConnectLimit(handshake(this.#keep(secure)));
+    if (secure.alpnProtocol) this.#webServers.add(url.origin);
     if (!this.tls.has(url.origin)) {
       const { valid_from: validFrom, valid_to: validTo } = secure.getPeerCertificate();
       this.tls.set(url.origin, { version: secure.getProtocol() ?? 'TLS', validFrom, validTo });

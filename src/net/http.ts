@@ -18,13 +18,15 @@ export async function sendHttp(route: Route, request: Request, headers: Headers,
   const isLast = isAboutConnection(request);
   if (isLast && forwarder) throw new NetworkError('proxy', 'the proxy would not pass the request on as it is');
   const socket = await pool.take();
-  if (transfer.ended) return pool.giveBack(socket);
+  // Kept idle, it would hold the one worker of a server that is already behind.
+  if (transfer.ended) return void socket.destroy();
 
+  const isUsed = socket.bytesRead > 0;
   // An idle connection would hold a descriptor that another request waits for.
   const connection = descriptors.areScarce ? 'close' : 'keep-alive';
   const outgoing = startRequest(socket, request.method, path, { ...route.headers, connection, ...headers });
-  socket.once('free', () => (isLast ? socket.destroy() : pool.giveBack(socket)));
   let incoming: IncomingMessage | undefined;
+  socket.once('free', () => (isLast || closesSoon(incoming) ? socket.destroy() : pool.giveBack(socket)));
   let decoder: Transform | undefined;
   transfer.sending(() => {
     decoder?.destroy();
@@ -36,6 +38,11 @@ export async function sendHttp(route: Route, request: Request, headers: Headers,
   async function receive(response: IncomingMessage): Promise<void> {
     const head = headOf(response);
     incoming = response.on('error', (error) => fail(cutShort(head) ?? error));
+    // Some servers say this as they drop an idle connection. A side request can ask again, to see if it was meant.
+    if (head.status === 408 && isUsed && request.patience === 'side') {
+      pool.stopReusing();
+      throw new NetworkError('http', 'the server hung up');
+    }
     if (forwarder) await forwarder.refuseOwnAnswer(head);
     transfer.begin(head);
     decoder = decoderFor(head.headers['content-encoding'])?.on('error', (error) => transfer.fail(error));
@@ -45,7 +52,10 @@ export async function sendHttp(route: Route, request: Request, headers: Headers,
   }
 
   outgoing
-    .on('error', fail)
+    .on('error', (error) => {
+      if (!incoming) pool.stopReusing();
+      fail(error);
+    })
     .on('response', (response) => void receive(response).catch((error: unknown) => transfer.fail(error)))
     .on('upgrade', (response) => {
       transfer.begin(headOf(response));
@@ -57,7 +67,7 @@ export async function sendHttp(route: Route, request: Request, headers: Headers,
 
 /** On a connection that has passed the guard. Its limits are ours, whatever flags Node was started with. */
 export function startRequest(socket: Socket, method: string, path: string, headers: Headers): ClientRequest {
-  return httpRequest({
+  const outgoing = httpRequest({
     method,
     path,
     headers,
@@ -67,6 +77,9 @@ export function startRequest(socket: Socket, method: string, path: string, heade
     insecureHTTPParser: false,
     maxHeaderSize: 16 * 1024,
   });
+  // Their size is the limit. Node would silently drop those after the thousandth.
+  outgoing.maxHeadersCount = 0;
+  return outgoing;
 }
 
 export function headOf({ statusCode = 0, headers }: IncomingMessage): Head {
@@ -75,6 +88,11 @@ export function headOf({ statusCode = 0, headers }: IncomingMessage): Head {
     status: statusCode,
     headers: (cookies ? { ...headers, 'set-cookie': cookies.join(', ') } : headers) as Headers,
   };
+}
+
+/** The server would drop the idle connection no later than we do, and so perhaps under a request. */
+function closesSoon(response: IncomingMessage | undefined): boolean {
+  return /timeout=[01]\b/.test(String(response?.headers['keep-alive']));
 }
 
 function cutShort({ headers }: Head): NetworkError | undefined {

@@ -17,6 +17,7 @@ interface Idle {
 export class Pool {
   /** The last one used comes first. Those opened ahead follow in their order, as a server with one worker accepts them. */
   #idle: Idle[] = [];
+  #isReusing = true;
 
   constructor(private readonly open: () => Promise<Socket>) {}
 
@@ -29,7 +30,14 @@ export class Pool {
     return this.open();
   }
 
+  /** A request got no answer, perhaps because its connection had been used. So that no retry fails for that, each is new. */
+  stopReusing(): void {
+    this.#isReusing = false;
+    for (const { ready } of this.#idle.splice(0)) void ready.then((socket) => socket?.destroy());
+  }
+
   giveBack(socket: Socket): void {
+    if (!this.#isReusing) return void socket.destroy();
     // The second turn comes after a read, which shows an end or stray bytes that followed the answer.
     const idle: Idle = { ready: new Promise((resolve) => setImmediate(() => setImmediate(resolve, socket))) };
     idle.wake = watch(socket);

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { CARD_PATH, startAgent } from '../../fixtures/agents/server.js';
+import { CARD_PATH, OPEN_CORS, startAgent } from '../../fixtures/agents/server.js';
 import { capable } from '../../fixtures/catalog/parts.js';
 import { issueCertificate, trustedAuthority } from '../../fixtures/certificates.js';
 import { scanAll } from '../../src/index.js';
@@ -39,6 +39,7 @@ describe('connections ahead of their requests', () => {
   test.each([
     ['on plain http', {}, scan],
     ['in a list', { tls }, scanInList],
+    ['to a server that, like uvicorn, names no protocol', { tls: { ...tls, ALPNProtocols: [] } }, scan],
   ])('are not opened %s', async (_name, options, scanOf) => {
     let beforeCard;
     const before = async () => void (beforeCard ??= await sleep(400).then(() => sockets.length));
@@ -90,6 +91,43 @@ test('one ping stands for all the ways in which other callers ask', async () => 
   expect(agent.requests.findLast(({ socket }) => socket === pings[0].socket)).toBe(pings[0]);
 });
 
+test('a page is not judged by an answer that a proxy gave in the place of the agent', async () => {
+  const before = ({ headers }) => headers['transfer-encoding'] && { status: 411 };
+  const cors = ({ method, headers }) =>
+    method === 'POST' && !headers['transfer-encoding'] ? { 'access-control-allow-origin': ['*', '*'] } : OPEN_CORS;
+  const report = await scan((await start({ before, cors })).origin);
+  expect(report.findings.find(({ rule }) => rule === 'cors-preflight').message).toContain('the answer is unreadable');
+});
+
+describe('a used connection', () => {
+  const wasUsed = (request, { requests }) => requests.find(({ socket }) => socket === request.socket) !== request;
+  const hangUp = ({ socket }) => socket.destroy();
+  const sayTimeout = ({ socket }) => socket.end('HTTP/1.1 408 Timeout\r\nconnection: close\r\n\r\n');
+
+  test.each([
+    ['is dropped', hangUp],
+    ['ends with a 408', sayTimeout],
+    ['has stray bytes', ({ socket }) => socket.write('stray')],
+  ])('that %s under a side request is not held against the agent', async (_name, end) => {
+    const before = (request, agent) => !request.json?.params?.message && wasUsed(request, agent) && end;
+    const [report, sound] = await Promise.all([{ before }, {}].map(async (one) => scan((await start(one)).origin)));
+    expect(findingsOf(report)).toEqual([]);
+    expect(report.clients.map(({ status }) => status)).toEqual(sound.clients.map(({ status }) => status));
+  });
+
+  test('that is dropped under the greeting is not followed by another', async () => {
+    const agent = await start({ before: (request, self) => wasUsed(request, self) && hangUp });
+    expect((await scan(agent.origin)).verdict).toBe('callable');
+  });
+
+  test('is not used again when the server keeps it for only a second', async () => {
+    const agent = await start();
+    agent.server.keepAliveTimeout = 1000;
+    await scan(agent.origin);
+    expect(agent.requests.filter((request) => wasUsed(request, agent))).toHaveLength(0);
+  });
+});
+
 describe('a card that comes', () => {
   const head = (length, more = '') =>
     `HTTP/1.1 200 OK\r\ncontent-type: application/json\r\naccess-control-allow-origin: *\r\n${more}content-length: ${length}\r\n\r\n`;
@@ -106,6 +144,10 @@ describe('a card that comes', () => {
     ['before stray bytes', (socket, card) => socket.end(`${head(card.length) + card}stray`)],
     ['before an answer that nobody asked for', (socket, card) => socket.end(`${head(card.length) + card + head(2)}{}`)],
     ['after early hints', (socket, card) => socket.end(`HTTP/1.1 103 Early Hints\r\n\r\n${head(card.length)}${card}`)],
+    [
+      'after 1,200 headers',
+      (socket, card) => socket.end(head(card.length).replace('\r\n', `\r\n${'x: y\r\n'.repeat(1200)}`) + card),
+    ],
     ['with no length', (socket, card) => socket.end(head(0).replace('content-length: 0\r\n', '') + card)],
   ])('%s is read, and the message gets its own answer', async (_name, write) => {
     const { report, sends } = await scanWith(write);
