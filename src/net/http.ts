@@ -17,6 +17,7 @@ export async function sendHttp(route: Route, request: Request, headers: Headers,
   const { pool, path, forwarder } = route;
   const isLast = isAboutConnection(request);
   if (isLast && forwarder) throw new NetworkError('proxy', 'the proxy would not pass the request on as it is');
+  const mayBeStale = pool.hasIdle;
   const socket = await pool.take();
   // Kept idle, it would hold the one worker of a server that is already behind.
   if (transfer.ended) return void socket.destroy();
@@ -38,8 +39,8 @@ export async function sendHttp(route: Route, request: Request, headers: Headers,
   async function receive(response: IncomingMessage): Promise<void> {
     const head = headOf(response);
     incoming = response.on('error', (error) => fail(cutShort(head) ?? error));
-    // Some servers say this as they drop an idle connection. A side request can ask again, to see if it was meant.
-    if (head.status === 408 && isUsed && request.patience === 'side') {
+    // Some servers say this as they drop an idle connection, and it is no answer to our request.
+    if (head.status === 408 && isUsed && head.headers.connection?.toLowerCase() === 'close') {
       pool.stopReusing();
       throw new NetworkError('http', 'the server hung up');
     }
@@ -51,11 +52,16 @@ export async function sendHttp(route: Route, request: Request, headers: Headers,
       .on('end', () => transfer.end());
   }
 
+  function onError(error: Error): void {
+    // Later releases of Node 22 and 24 refuse a connection with unread bytes, such as a TLS ticket. Nothing was sent.
+    if (mayBeStale && !outgoing.socket && !transfer.ended)
+      return void sendHttp(route, request, headers, transfer).catch(fail);
+    if (!incoming) pool.stopReusing();
+    fail(error);
+  }
+
   outgoing
-    .on('error', (error) => {
-      if (!incoming) pool.stopReusing();
-      fail(error);
-    })
+    .on('error', onError)
     .on('response', (response) => void receive(response).catch((error: unknown) => transfer.fail(error)))
     .on('upgrade', (response) => {
       transfer.begin(headOf(response));

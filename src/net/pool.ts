@@ -21,6 +21,10 @@ export class Pool {
 
   constructor(private readonly open: () => Promise<Socket>) {}
 
+  get hasIdle(): boolean {
+    return this.#idle.length > 0;
+  }
+
   async take(): Promise<Socket> {
     for (let idle = this.#idle.shift(); idle; idle = this.#idle.shift()) {
       const socket = await idle.ready;

@@ -1,10 +1,14 @@
 import { EventEmitter, once } from 'node:events';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { CARD_PATH, OPEN_CORS, startAgent } from '../../fixtures/agents/server.js';
 import { capable } from '../../fixtures/catalog/parts.js';
 import { issueCertificate, trustedAuthority } from '../../fixtures/certificates.js';
 import { scanAll } from '../../src/index.js';
+import { sendHttp } from '../../src/net/http.js';
+import { Pool } from '../../src/net/pool.js';
+import { Transfer } from '../../src/net/transfer.js';
 import { findingsOf, forThisTest, scan } from '../support/index.js';
 
 const STREAMING = capable({ streaming: true });
@@ -91,6 +95,21 @@ test('one ping stands for all the ways in which other callers ask', async () => 
   expect(agent.requests.findLast(({ socket }) => socket === pings[0].socket)).toBe(pings[0]);
 });
 
+test('a request that Node will not put on an idle connection goes on another, once', async ({ skip }) => {
+  const agent = await start();
+  const pool = new Pool(async () => connect(agent.port, '127.0.0.1'));
+  const [idle, [peer]] = await Promise.all([pool.take(), once(agent.server, 'connection')]);
+  skip(!idle._handle.hasPendingRead, 'this Node does not look for unread bytes');
+  pool.giveBack(idle);
+  await sleep(20);
+  peer.write('unread');
+  const request = { method: 'GET', maxBytes: 10_000 };
+  const transfer = new Transfer(request, 5000, () => {});
+  await sendHttp({ pool, path: CARD_PATH, headers: { host: 'localhost' } }, request, {}, transfer);
+  expect(await transfer.result).toMatchObject({ response: { status: 200 }, failure: undefined });
+  expect(agent.requests).toHaveLength(1);
+});
+
 test('a page is not judged by an answer that a proxy gave in the place of the agent', async () => {
   const before = ({ headers }) => headers['transfer-encoding'] && { status: 411 };
   const cors = ({ method, headers }) =>
@@ -115,8 +134,11 @@ describe('a used connection', () => {
     expect(report.clients.map(({ status }) => status)).toEqual(sound.clients.map(({ status }) => status));
   });
 
-  test('that is dropped under the greeting is not followed by another', async () => {
-    const agent = await start({ before: (request, self) => wasUsed(request, self) && hangUp });
+  test.each([
+    ['is dropped', hangUp],
+    ['ends with a 408', sayTimeout],
+  ])('that %s under the greeting is not followed by another', async (_name, end) => {
+    const agent = await start({ before: (request, self) => wasUsed(request, self) && end });
     expect((await scan(agent.origin)).verdict).toBe('callable');
   });
 
