@@ -108,7 +108,10 @@ function isInconclusive({ outcome }: Call, { dialect }: Caller): boolean {
 
 async function pingIfSlow(caller: Caller, sending: Promise<Turn>): Promise<Call | undefined> {
   const { client } = caller;
-  if (await client.within(sending, Math.min(SLOW_MS, client.remainingMs / 3))) return undefined;
+  // During a pause, a ping would use up the turn that the message is waiting for.
+  do {
+    if (await client.within(sending, Math.min(SLOW_MS, client.remainingMs / 3))) return undefined;
+  } while (client.isPausing);
   // The ping may wait out a cold start, but never holds up a scan whose message has been answered.
   let ping: Call | undefined;
   const pinging = caller.ping({ purpose: 'ping', isUrgent: true }).then((call) => (ping = call));

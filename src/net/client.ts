@@ -80,6 +80,11 @@ export class Client {
     return Math.max(0, this.#deadline - performance.now());
   }
 
+  /** Whether what we wait for is our own pause, and not the server. */
+  get isPausing(): boolean {
+    return this.#pace.isPausing && this.remainingMs > 0;
+  }
+
   /** A request that runs no agent code is tried again, alone, before a failure that may pass counts. */
   async send(request: Request): Promise<Fetched> {
     const first = await this.#sendInTurn(request, 0);
@@ -127,9 +132,8 @@ export class Client {
   async #sendInTurn(request: Request, retries: number): Promise<Fetched> {
     const lane = this.#lanes.enter(request);
     if (lane) await lane;
-    const importance = request.message === 'again' ? 2 : Number(request.patience !== 'side');
     const isPaced = !request.isUrgent && request.patience !== 'last';
-    const ticket = isPaced ? this.#pace.enter(importance * 10 + retries, request.quietMs) : undefined;
+    const ticket = isPaced ? this.#pace.enter(importanceOf(request) * 10 + retries, request.quietMs) : undefined;
     try {
       // A request that hangs must not use up the time of those behind it.
       const { pauseMs } = this.#pace;
@@ -295,6 +299,12 @@ export class Client {
       if (!transfer.ended) await sendHttp(route, request, headers, transfer);
     }
   }
+}
+
+/** A message has one more try, and that of the send decides the verdict. */
+function importanceOf({ message, events, patience }: Request): number {
+  if (message === 'again') return events ? 2 : 3;
+  return patience === 'side' ? 0 : 1;
 }
 
 /** A rate limit, or the 409 of a host whose container is still starting. */

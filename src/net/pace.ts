@@ -38,6 +38,11 @@ export class Pace {
     return Math.max(0, this.#pausedUntil - performance.now());
   }
 
+  /** Requests wait, and for nothing but the clock. */
+  get isPausing(): boolean {
+    return this.#queue.length > 0 && this.#running.size === 0;
+  }
+
   slowDown(pauseMs: number): void {
     this.#isSlow = true;
     this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + pauseMs);

@@ -231,3 +231,28 @@ test('a tenant that cannot be encoded is called all the same', async () => {
   const agent = await start({ card: (card) => void (card.supportedInterfaces[0].tenant = 'a\ud800') });
   expect((await scan(agent.origin)).verdict).toBe('callable');
 });
+
+/** Refuses the first try of each message, the stream's before the send's. */
+async function scanRefusedOnce(headers) {
+  const refused = new Set();
+  async function before({ json }) {
+    if (!json?.params?.message || refused.has(json.method)) return undefined;
+    refused.add(json.method);
+    if (json.method === 'SendMessage') await sleep(200);
+    return { status: 429, headers };
+  }
+  const agent = await start({ before, ...capable({ streaming: true }) });
+  return scan(agent.origin);
+}
+
+test('the message is tried again before the stream, whichever was refused first', async () => {
+  const { exchanges } = await scanRefusedOnce();
+  const answered = exchanges.filter(({ purpose, status }) => status === 200 && /^(message|stream)$/.test(purpose));
+  expect(answered.map(({ purpose }) => purpose)).toEqual(['message', 'stream']);
+});
+
+test('a message that waits out a pause is not taken for slow, so no ping uses up its turn', async () => {
+  const { verdict, exchanges } = await scanRefusedOnce({ 'retry-after': '3' });
+  expect(verdict).toBe('callable');
+  expect(exchanges.map(({ purpose }) => purpose)).not.toContain('ping');
+});
