@@ -26,7 +26,6 @@ const KNOWN_CODES: [RegExp, FailureLayer, string][] = [
   [/^ERR_(SSL|TLS)_|^EPROTO$/, 'tls', 'the TLS handshake failed'],
   [/^(ECONNRESET|EPIPE)$/, 'http', 'the server hung up'],
   [/^HPE_HEADER_OVERFLOW$/, 'http', 'the response headers are too large'],
-  [/^HPE_/, 'http', 'the answer is not HTTP/1.1'],
   [/^Z_|^ERR__ERROR_/, 'http', 'the body does not match its Content-Encoding'],
 ];
 
@@ -37,7 +36,8 @@ export function isOurOwn(error: unknown): boolean {
 
 export function toFailure(error: unknown): Failure {
   if (error instanceof NetworkError) return { layer: error.layer, reason: error.message };
-  const { code, name, message } = error as NodeJS.ErrnoException;
+  const { code, name, message, reason } = error as NodeJS.ErrnoException & { reason?: string };
   const known = KNOWN_CODES.find(([pattern]) => pattern.test(code ?? name));
-  return known ? { layer: known[1], reason: known[2] } : { layer: 'http', reason: message };
+  if (known) return { layer: known[1], reason: known[2] };
+  return { layer: 'http', reason: code?.startsWith('HPE_') ? `the answer is not HTTP/1.1 (${reason})` : message };
 }

@@ -64,9 +64,10 @@ export async function sendHttp(route: Route, request: Request, headers: Headers,
     .on('error', onError)
     .on('response', (response) => void receive(response).catch((error: unknown) => transfer.fail(error)))
     .on('upgrade', (response) => {
+      socket.destroy();
+      if (!headers.upgrade) return fail(new NetworkError('http', 'the server switched to another protocol unasked'));
       transfer.begin(headOf(response));
       transfer.end();
-      socket.destroy();
     })
     .end(request.body);
 }

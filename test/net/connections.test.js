@@ -180,6 +180,8 @@ describe('a card that comes', () => {
     ['short of its Content-Length', (socket, card) => socket.end(head(card.length + 1) + card)],
     ['headers are too large', (socket, card) => socket.end(head(card.length, `x: ${'x'.repeat(20_000)}\r\n`) + card)],
     ['not HTTP/1.1', (socket) => socket.end('SSH-2.0-OpenSSH\r\n')],
+    ['Duplicate Content-Length', (socket, card) => socket.end(head(card.length, 'content-length: 2\r\n') + card)],
+    ['another protocol', (socket) => socket.end('HTTP/1.1 101 OK\r\nconnection: upgrade\r\nupgrade: x\r\n\r\n')],
   ])('broken is refused as "%s"', async (words, write) => {
     expect((await scanWith(write)).report.findings[0].message).toContain(words);
   });
