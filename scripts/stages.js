@@ -5,6 +5,7 @@ import { respell } from './respell.js';
 /** What a scan loads after its start, each while it waits for the network. */
 const LATER_STAGES = {
   network: 'src/gather/online.ts',
+  calls: 'src/gather/examine.ts',
   rules: 'src/assemble/report.ts',
   text: 'src/formats/text/index.ts',
 };

@@ -1,22 +1,13 @@
-import { readCard } from '../card/card.js';
-import { checkCard } from '../card/validate.js';
-import type { Evidence, Found } from '../evidence.js';
+import type { Evidence } from '../evidence.js';
 import type { Job } from '../input/settings.js';
-import { LIMITS } from '../limits.js';
 import { Client, type NetworkPolicy } from '../net/client.js';
 import type { Exchange } from '../net/exchange.js';
 import type { Lookup as DnsLookup } from '../net/guard.js';
 import { proxySecrets, proxyVariables } from '../net/proxy.js';
 import { secretQueryValues } from '../text/secrets.js';
-import { prepareCalls } from './agent.js';
-import { UNRELATED_ORIGIN } from './browser.js';
-import { viewCard } from './card-views.js';
 import { isBrokenCard, type Search, searchForCard } from './discovery.js';
 import type { Gathered } from './gather.js';
-import { readGuides } from './guides.js';
 import { CardFetcher } from './lookup.js';
-import { fetchJson } from './side-requests.js';
-import { checkSignatures } from './signatures.js';
 
 /** What the requests after the card take, besides the card's own connection. */
 const CONNECTIONS_AHEAD = { card: 3, agent: 8 };
@@ -44,6 +35,8 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
   // The handshakes fill the wait for the card, and the caller's own work can have the next.
   const onKeptWaiting = () => {
     const isFilled = ahead && !search && client.connections.openAhead(ahead.url, ahead.count);
+    // A failure here comes again when the scan needs the same code.
+    if (!search) import('./examine.js').then(({ loadUsualValidators }) => loadUsualValidators()).catch(() => {});
     if (!isFilled) onWaiting?.();
     ahead = undefined;
   };
@@ -64,6 +57,7 @@ export async function gatherOnline(job: Job, gathered: Gathered, surroundings: S
     }
     if (evidence.found.kind === 'card') {
       onStep?.(job.level === 'none' ? 'Checking the card' : 'Waiting for the agent');
+      const { examine } = await import('./examine.js');
       await examine(fetcher, job, gathered, evidence.found, search);
     }
   } finally {
@@ -125,53 +119,4 @@ async function concludeSearch(fetcher: CardFetcher, url: URL, search: Search, ev
   }
   evidence.found = evidence.discovery.chosen.found;
   evidence.isLocal = evidence.found.kind !== 'unreachable' && (await fetcher.client.guard.isLocal(url));
-}
-
-async function examine(
-  fetcher: CardFetcher,
-  job: Job,
-  { evidence, secrets }: Gathered,
-  document: Extract<Found, { kind: 'card' }>,
-  search: Search | undefined,
-): Promise<void> {
-  const { client } = fetcher;
-  const { target, level } = job;
-  const { discovery, site } = evidence;
-  const card = readCard(document);
-  // In a list, nobody reads advice that costs two requests and has no part in the grade.
-  const isTyped = target.kind === 'remote' && !target.listed;
-  const origin = job.browserOrigin ?? UNRELATED_ORIGIN;
-  const fetchKeys = async (url: string) => {
-    const address = URL.parse(url);
-    const isSafe = address?.protocol !== 'http:' || (await client.guard.isLocal(address)) || job.jwks;
-    return isSafe ? fetchJson(client, url, 'signing keys') : { failure: 'keys are not fetched over plain http' };
-  };
-
-  const context = { card, cardUrl: discovery?.chosen.exchange.request.url, job };
-  const calls = level === 'none' ? undefined : await prepareCalls(fetcher, context);
-  secrets.push(...(calls?.secrets ?? []));
-  const { lead, done } = calls?.start(origin) ?? {};
-  const [agent, [views, twin, guides, signatures, checked]] = await Promise.all([
-    done,
-    Promise.resolve(lead).then(() =>
-      Promise.all([
-        discovery && !discovery.chosen.isEmbedded ? viewCard(fetcher, card, discovery.chosen, origin) : undefined,
-        search?.twin && client.within(search.twin(), LIMITS.sideRequestMs),
-        site?.guides ?? (isTyped ? readGuides(client, target.url.origin) : undefined),
-        checkSignatures(card, job, { fetchKeys, followsCard: target.kind === 'remote' || level !== 'none' }),
-        checkCard(card),
-      ]),
-    ),
-  ]);
-
-  const { cors, ...called } = agent ?? {};
-  const { asPage, olderView, ...served } = views ?? {};
-  Object.assign(evidence, called, {
-    card: checked,
-    olderView,
-    signatures,
-    browser: { origin, card: asPage, endpoint: cors },
-  });
-  if (discovery) Object.assign(discovery, served, { twin });
-  if (guides) evidence.site = { guides, offers: [] };
 }

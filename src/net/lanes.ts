@@ -1,17 +1,16 @@
 import { isAboutConnection, type Request } from './exchange.js';
 
-/** Enough for a message and its stream. */
-const SHARED_LANES = 2;
-/** For a sweep, when it is kept waiting. */
-const GENTLE_LANES = 3;
+/** A sweep has enough for a message and its stream, and one more when it is kept waiting. */
+const SWEEP_LANES = 2;
 /** Of having nothing to do. A new connection costs about as long. */
 const LONGEST_IDLE_MS = 4;
 /** For a sweep, which would rather wait than open a connection, and for a process that is never idle. */
 const LONGEST_WAIT_MS = 200;
 
 /**
- * How many requests of one scan run at once. While answers come quickly, side requests take turns on the connections
- * that are open, which is sooner done than a handshake for each. Once the server keeps us waiting, they go together.
+ * How many requests of one scan run at once. While answers come quickly, those that do not decide the verdict take turns
+ * on an open connection, which is sooner done than a handshake for each. Once the server keeps us waiting, they go
+ * together.
  */
 export class Lanes {
   #isKeptWaiting = false;
@@ -27,10 +26,10 @@ export class Lanes {
 
   /** Undefined when the request may go at once. Each that enters must `leave`. */
   enter(request: Request): Promise<void> | undefined {
-    if (request.patience !== 'side') return void this.#running.add(request);
+    const isOwnStream = request.message && request.events;
+    if (request.patience !== 'side' && (this.isGentle || !isOwnStream)) return void this.#running.add(request);
     if (this.#queue.length === 0) this.#advanceSoon();
-    // One that uses up its connection goes last.
-    const place = this.#queue.findLastIndex((other) => !isAboutConnection(other.request)) + 1;
+    const place = this.#queue.findLastIndex((other) => orderOf(other.request) <= orderOf(request)) + 1;
     return new Promise((go) => this.#queue.splice(place, 0, { request, go }));
   }
 
@@ -72,11 +71,17 @@ export class Lanes {
   }
 
   #hasRoom(): boolean {
-    if (!this.#isKeptWaiting) return this.#running.size < SHARED_LANES;
-    if (!this.isGentle || this.#running.size < GENTLE_LANES) return true;
+    const { size } = this.#running;
+    if (!this.isGentle) return this.#isKeptWaiting || size === 0;
+    if (!this.#isKeptWaiting) return size < SWEEP_LANES;
     // One side request may always run, so that slow messages hold up none.
-    return ![...this.#running].some(({ patience }) => patience === 'side');
+    return size <= SWEEP_LANES || ![...this.#running].some(({ patience }) => patience === 'side');
   }
+}
+
+/** The stream goes first, and a request that uses up its connection last. */
+function orderOf(request: Request): number {
+  return request.message ? 0 : isAboutConnection(request) ? 2 : 1;
 }
 
 function clocks() {
