@@ -82,5 +82,5 @@ export async function runJobs(given: Job[], { destinations, concurrency, isWhole
 async function prepareToReport(destinations: Destination[]): Promise<void> {
   process.getBuiltinModule('node:crypto');
   await Promise.all([import('../assemble/report.js'), ...destinations.map(({ format }) => FORMATS[format]())]);
-  (await import('../protocol/error-likeness.js')).compilePatterns();
+  (await import('./compile-patterns.js')).compilePatterns();
 }

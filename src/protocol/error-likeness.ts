@@ -132,11 +132,6 @@ function likenessOfText(text: string): ErrorLikeness | undefined {
     : undefined;
 }
 
-/** V8 compiles a pattern on its first and second use, which for these takes longer than all the rules. */
-export function compilePatterns(): void {
-  for (const text of ['a', 'b']) errorLikeness(text);
-}
-
 function likenessOfObject(object: JsonObject): ErrorLikeness | undefined {
   const filled = Object.entries(object).filter(
     ([, value]) => !/^(null|false|0|""|\[\]|\{\})$/.test(JSON.stringify(value)),
