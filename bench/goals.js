@@ -1,4 +1,4 @@
-import { mock } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { rootCertificates } from 'node:tls';
 import pMap from 'p-map';
 import { soundCard } from '../fixtures/agents/cards.js';
@@ -6,7 +6,7 @@ import { startAgent } from '../fixtures/agents/server.js';
 import { capable } from '../fixtures/catalog/parts.js';
 import { issueCertificate } from '../fixtures/certificates.js';
 import { startSdkAgent } from '../fixtures/sdk/index.js';
-import { execute, fromRoot, medians, ours, printTable, scratch, startAgents } from './measure.js';
+import { execute, fromRoot, medians, ours, peakMegabytes, printTable, scratch, startAgents } from './measure.js';
 import { installPeer, installPeers } from './peers.js';
 
 const LIST_SIZE = 2000;
@@ -30,7 +30,7 @@ export async function oneScan() {
       const { origins, stop } = await startAgents(delayMs, 1, 0, tls);
       const [origin] = origins;
       const scans = Object.fromEntries(peers.map((peer) => [peer.name, () => peer.scan(origin, peerEnv)]));
-      const { own, ...others } = await medians({ own: () => execute(ours(origin), { env: ownEnv }), ...scans }, 15);
+      const { own, ...others } = await medians({ own: () => execute(ours(origin), { env: ownEnv }), ...scans }, 25);
       const times = Object.values(others);
       rows.push([`${tls ? 'HTTPS' : 'HTTP'}, ${delayMs} ms`, own, ...times, Math.min(...times) / own]);
       stop();
@@ -50,8 +50,6 @@ export async function fullProbe() {
     request.url = request.url.replace('/a2a/v1/', '/');
     next();
   };
-  // The SDK logs every error that either tool provokes.
-  const logging = mock.method(console, 'error', () => {});
   const { origin, close } = await startSdkAgent({ streaming: true, middleware });
   const { own, other } = await medians(
     {
@@ -60,7 +58,6 @@ export async function fullProbe() {
     },
     7,
   ).finally(close);
-  logging.mock.restore();
   printTable(
     'Conformance of an SDK agent, whole process (ms)',
     ['a2a-scan --probe full', 'a2a-testbed', 'Times as fast'],
@@ -73,13 +70,15 @@ export async function traffic() {
   const { tls, ownEnv } = await trustedCertificate();
   const fromList = (origin) => ['--list', scratch('one.txt', origin), '--allow-private'];
   const ways = {
-    'A scan': (origin) => [origin],
-    'In a list': fromList,
-    'In a list, with --probe message': (origin) => [...fromList(origin), '--probe', 'message'],
+    'A scan of an agent that answers at once': [0, (origin) => [origin]],
+    'A scan': [50, (origin) => [origin]],
+    'In a list': [50, fromList],
+    'In a list, with --probe message': [50, (origin) => [...fromList(origin), '--probe', 'message']],
   };
   const rows = [];
-  for (const [name, args] of Object.entries(ways)) {
-    const agent = await startAgent({ version: '0.3', tls, ...capable({ streaming: true }) });
+  for (const [name, [delayMs, args]] of Object.entries(ways)) {
+    const before = () => delayMs > 0 && sleep(delayMs);
+    const agent = await startAgent({ version: '0.3', tls, before, ...capable({ streaming: true }) });
     const resumed = [];
     agent.server.on('secureConnection', (socket) => resumed.push(socket.isSessionReused()));
     await execute(ours(...args(agent.origin)), { env: ownEnv }).finally(agent.close);
@@ -105,15 +104,16 @@ export async function list() {
   const [peer] = installPeers();
   const { origins, stop } = await startAgents(50, LIST_SIZE);
   const file = scratch('list.txt', origins.join('\n'));
+  const command = ours('--list', file, '--probe', 'message', '--concurrency', '256', '--allow-private', '--json');
   const times = await medians(
     {
-      own: () =>
-        execute(ours('--list', file, '--probe', 'message', '--concurrency', '256', '--allow-private', '--json')),
+      own: () => execute(command),
       bare: () => execute([process.execPath, fromRoot('bench/bare-loop.js'), file, '256']),
       peer: () => pMap(origins.slice(0, PEER_SAMPLE), peer.scan, { concurrency: 8 }),
     },
     3,
   );
+  const megabytes = await peakMegabytes(command);
   stop();
   const own = (LIST_SIZE * 1000) / times.own;
   const others = [
@@ -121,7 +121,7 @@ export async function list() {
     [`${peer.name}, 8 processes`, (PEER_SAMPLE * 1000) / times.peer],
   ];
   printTable(
-    `A list of ${LIST_SIZE} origins at 50 ms a request`,
+    `A list of ${LIST_SIZE} origins at 50 ms a request, in ${Math.round(megabytes)} MB`,
     ['Scanner', 'Targets a second', 'a2a-scan over this'],
     [['a2a-scan', own, 1], ...others.map(([name, rate]) => [name, rate, own / rate])],
   );

@@ -19,8 +19,11 @@ const CACHE_FOLDER = join(CACHE_ROOT, [process.version, process.arch, binary?.si
 /** Twice what it needs, so that the data after it stays aligned. */
 const CHECKSUM_BYTES = 8;
 
-/** In a longer run V8 drops the code that only the start needed, and a cache of the rest would slow every scan. */
-const LONGEST_WORK_SECONDS = 2;
+/**
+ * One scan stays under this. The cache of a heavier run would slow every later scan by a tenth: V8 marks the functions
+ * that ran hot to be compiled at once, and drops those that only the start needed.
+ */
+const LARGEST_HEAP_BYTES = 28e6;
 
 const modules = new Map<string, { exports: unknown }>();
 const scripts = new Map<string, Script>();
@@ -66,7 +69,7 @@ function unsealed(entry: Buffer): Buffer | undefined {
  * the others too, so all are written again: else a first `--help` would leave every later scan to compile its own code.
  */
 function saveCache(): void {
-  if (!hasNewChunk || process.cpuUsage().user > LONGEST_WORK_SECONDS * 1e6) return;
+  if (!hasNewChunk || process.memoryUsage().heapTotal > LARGEST_HEAP_BYTES) return;
   if (!existsSync(CACHE_FOLDER)) {
     // Only the latest binary's is kept.
     rmSync(CACHE_ROOT, { recursive: true, force: true });

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startAgent } from '../../fixtures/agents/server.js';
@@ -13,7 +13,7 @@ function freshInstall() {
   }
   return {
     cache: join(folder, 'dist/cache'),
-    scan: (origin) => run(process.execPath, [join(folder, 'bin/a2a-scan.cjs'), origin]),
+    scan: (...args) => run(process.execPath, [join(folder, 'bin/a2a-scan.cjs'), ...args]),
   };
 }
 
@@ -54,6 +54,14 @@ test('a scan adds to the cache that an earlier --help left, and the next scan wr
   await scan(origin);
   expect(afterScan.size).toBeGreaterThan(afterHelp.size);
   expect(core().mtimeMs).toBe(afterScan.mtimeMs);
+});
+
+test('a heavy run leaves no cache', async () => {
+  const { origin } = await forThisTest(startAgent());
+  const { cache, scan } = freshInstall();
+  const list = scratchFile('list.txt', Array.from({ length: 400 }, (_, n) => `${origin}/?n=${n}`).join('\n'));
+  expect((await scan('--list', list, '--allow-private')).code).toBe(0);
+  expect(existsSync(cache)).toBe(false);
 });
 
 test('a Node that lacks what we use is named, and is outside `engines`', async () => {
