@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readCard } from '../card/card.js';
 import { checkCard } from '../card/validate.js';
 import type { Found } from '../evidence.js';
@@ -71,5 +72,3 @@ export async function examine(
   if (discovery) Object.assign(discovery, served, { twin });
   if (guides) evidence.site = { guides, offers: [] };
 }
-
-const nextTurn = () => new Promise(setImmediate);

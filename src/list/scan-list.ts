@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { nothingBut } from '../gather/gather.js';
 import type { Surroundings } from '../gather/online.js';
 import { createJob, probeLevel, type Settings } from '../input/settings.js';
@@ -83,7 +84,7 @@ export async function* scanList(
 async function* oneATurn<Item>(items: AsyncGenerator<Item>): AsyncGenerator<Item> {
   for await (const item of items) {
     yield item;
-    await new Promise(setImmediate);
+    await nextTurn();
   }
 }
 

@@ -26,8 +26,9 @@ export class Lanes {
 
   /** Undefined when the request may go at once. Each that enters must `leave`. */
   enter(request: Request): Promise<void> | undefined {
-    const isOwnStream = request.message && request.events;
-    if (request.patience !== 'side' && (this.isGentle || !isOwnStream)) return void this.#running.add(request);
+    const { patience, message, events } = request;
+    const takesTurns = patience === 'side' || (!this.isGentle && message && events);
+    if (!takesTurns) return void this.#running.add(request);
     if (this.#queue.length === 0) this.#advanceSoon();
     const place = this.#queue.findLastIndex((other) => orderOf(other.request) <= orderOf(request)) + 1;
     return new Promise((go) => this.#queue.splice(place, 0, { request, go }));
